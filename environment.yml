@@ -1,0 +1,35 @@
+# The pinned environment that ./just creates in .env.
+channels:
+  - conda-forge
+dependencies:
+  # Contestants
+  - ntl=11.6.0
+  - gmp=6.3.0
+  - libflint=3.5.0
+  - givaro=4.2.1
+  - openssl=3.6
+  - libsodium=1.0.22
+  # Building and timing
+  - gcc=15.3
+  - gxx=15.3
+  - pkg-config=0.29
+  - benchmark=1.9.5
+  - just=1.48
+  # The harness and the reports
+  - python=3.14
+  - numpy=2.5
+  - pandas=3.0
+  - scipy=1.18
+  - matplotlib-base=3.11
+  - jinja2=3.1
+  - rich=15
+  # Tests and checks
+  - pip
+  - pytest=9.1
+  - pytest-xdist=3.8
+  - ruff=0.16
+  - mypy=1.20
+  - pandas-stubs=3.0
+  - clang-format=22
+  - shellcheck=0.11
+  - go-shfmt=3.13

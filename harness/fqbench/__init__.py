@@ -1,0 +1,1 @@
+"""Checked, repeatable benchmarks of finite-field arithmetic."""

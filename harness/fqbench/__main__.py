@@ -1,0 +1,5 @@
+import sys
+
+from fqbench.cli import main
+
+sys.exit(main())

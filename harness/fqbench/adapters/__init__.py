@@ -1,0 +1,1 @@
+"""Contestants: manifests, variants and the libraries behind them."""

@@ -1,0 +1,1 @@
+"""Fields: their model and their reader."""

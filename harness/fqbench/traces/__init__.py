@@ -1,0 +1,1 @@
+"""Traces: their model, reader and recoders."""

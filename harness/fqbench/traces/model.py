@@ -1,0 +1,154 @@
+"""A trace as the reader leaves it: blocks and `for` loops expanded, every name checked.
+
+A register is a string. `T[3]` is an entry of table T, and `T[$1]` the entry picked by the second
+index of the schedule step that is running. A trace does not depend on the field.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+OpKind: TypeAlias = Literal[
+    "copy", "add", "sub", "neg", "mul", "sqr",
+    "inv",  # The oracle refuses 0.
+    "inv0",  # The inverse, or 0 for 0.
+    "mul_base",  # The second operand lies in the prime field.
+    "frobenius",  # a^(p^amount), with amount >= 1.
+    # Unreduced values. One lives within a run of Ops, and only these read or write it.
+    "mul_wide", "sqr_wide", "add_wide", "reduce",
+    # Binary fields only.
+    "low",  # The n low bits of an unreduced value, as an element.
+    "sqrt",
+    "trace",  # The element 0 or 1.
+    "solve",  # The even root of x² + x = a + Tr(a)·d, d being the least x^i of trace 1.
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Op:
+    kind: OpKind
+    target: str
+    operands: tuple[str, ...]
+    amount: int = 0
+    line: int = field(default=0, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Swap:
+    """Exchanges each pair if that bit of the scalar is 1."""
+
+    pairs: tuple[tuple[str, str], ...]
+    scalar: str
+    bit: int
+
+
+@dataclass(frozen=True)
+class Repeat:
+    count: int
+    body: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """For each bit of the scalar from `bits` − 1 down to 0: swap if 1, run the body, swap back."""
+
+    scalar: str
+    bits: int
+    pairs: tuple[tuple[str, str], ...]
+    body: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Runs the steps into which a recoder turns the scalar. A step is (case, index, ...).
+
+    Every step has `indices` indices. Cases and indices are below 256. Schedules do not nest.
+    """
+
+    scalar: str
+    recoder: str
+    indices: int
+    cases: tuple[tuple[Statement, ...], ...]
+
+
+Statement: TypeAlias = Op | Swap | Repeat | Ladder | Schedule
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    base: bool = False  # It lies in the prime field.
+    keep_bits: int | None = None  # A user's value is cut to this many bits, then reduced.
+    feed_only: bool = False  # Only `Trace.feed` reads it, so `eval` does not ask for it.
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """An integer input below 2^bits. The trace sees (value & ~clear) | force."""
+
+    name: str
+    bits: int
+    clear: int = 0
+    force: int = 0
+
+    def clamp(self, value: int) -> int:
+        return value & ~self.clear | self.force
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A read-only register worth value/divisor.
+
+    With `integer`, `value` counts ones (so 2 is 0 in a binary field). Without it, |value| is an
+    element's own integer, negated if `value` is negative.
+    """
+
+    name: str
+    value: int
+    integer: bool = False
+    divisor: int = 1
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One round is `body`, then `feed`. The outputs are what `body` leaves in them.
+
+    `feed` gives inputs their values for the next round, and writes no output. An input that
+    neither part writes keeps its value. A trace with scalars has no feed: each round starts afresh.
+    No other register carries a value from one round to the next.
+    """
+
+    name: str
+    inputs: tuple[Input, ...]
+    outputs: tuple[str, ...]
+    body: tuple[Statement, ...]
+    feed: tuple[Op, ...] = ()
+    scalars: tuple[Scalar, ...] = ()
+    constants: tuple[Constant, ...] = ()
+    tables: tuple[tuple[str, int], ...] = ()  # Name and size of those with run-time indices.
+    title: str = ""
+    category: Literal["operation", "workload", "mix", "formula"] = "formula"
+    field: str | None = None  # The spelling of the field that it is written for, if any.
+    source: str = ""  # What to give --trace to get it again, and the file that messages name.
+    inferred: bool = False  # The file declared no inputs or outputs.
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for the computation: comments, spacing and the file's name do not change it."""
+        parts = (self.inputs, self.scalars, self.constants, self.outputs, self.body, self.feed)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def walk(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """Every statement once, each before those inside it."""
+    for statement in statements:
+        yield statement
+        if isinstance(statement, Repeat | Ladder):
+            yield from walk(statement.body)
+        elif isinstance(statement, Schedule):
+            for case in statement.cases:
+                yield from walk(case)

@@ -1,0 +1,3 @@
+"""The release number; pyproject.toml reads it from here."""
+
+VERSION = "0.1.0"

@@ -1,0 +1,1 @@
+"""Generates finite-field kernels as standalone C headers."""

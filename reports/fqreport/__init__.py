@@ -1,0 +1,1 @@
+"""Results files, the estimator, and every report made from them."""
