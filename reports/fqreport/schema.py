@@ -69,6 +69,7 @@ class Header:
     published: tuple[Published, ...] = ()
     shard: tuple[int, ...] = ()  # (I, N) for one part of a suite.
     floor_limit: float = 0.0  # A canary floor above this is known to be false on this CPU.
+    known_floor: float = 0.0  # The floor that earlier runs found on this CPU model.
 
 
 @dataclass(frozen=True)
@@ -143,6 +144,32 @@ CANARY_TURNS = 2_000
 
 
 @dataclass(frozen=True)
+class Leak:
+    """The outcome of a fixed-against-random timing test."""
+
+    field: str
+    trace: str
+    impl: str
+    build: str
+    t: float  # Welch's statistic, the largest in size of those tried.
+    samples: int
+    leaks: bool
+    field_key: str = ""
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A results file as written. `rounds` and `failures` go by position in `cells`."""
+
+    header: Header
+    cells: list[Cell] = field(default_factory=list)
+    rounds: dict[int, list[Round]] = field(default_factory=dict)
+    failures: dict[int, Failure] = field(default_factory=dict)
+    leaks: list[Leak] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Figure:
     """For one run of the trace on one element."""
 
@@ -175,3 +202,4 @@ class Results:
     floor: float | None = None  # The canary's, in cycles a turn; None if it showed none.
     warnings: tuple[str, ...] = ()  # A cut-off last line, for one.
     path: str = ""
+    leaks: tuple[Leak, ...] = ()

@@ -1,0 +1,158 @@
+"""From raw samples to figures. Nothing derived is stored, so old files gain from a better one."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+import numpy as np
+
+from fqreport import gate
+from fqreport.gate import Floats
+from fqreport.schema import Cell, Figure, Header, Measurement, Recording, Results, Round
+from fqreport.statistics import interval
+
+COUNTED_TIMERS = ("simulated", "modelled")
+LEAST_PROCESSES = 3  # Quiet ones, for `ok`.
+_LEAST_SAMPLES = 5  # Quiet ones in a process; of a sliced trace, 2 of each slice.
+_LONGEST_VOUCHED = 1_000_000  # Cycles between two canaries.
+_LEAST_CYCLES = 1e-3  # Keeps a logarithm finite when the overhead outweighs the sample.
+
+
+@dataclass(frozen=True)
+class _Process:
+    """One round's cycles for a run of the trace."""
+
+    gated: float | None
+    median: float
+    low: float  # The first quartile: the best guess on a machine that is not quiet.
+    ticks_per_cycle: float
+    samples: int
+    quiet_samples: int
+    uncut: bool
+
+
+class _Batch:
+    """Rounds of one shape, as arrays."""
+
+    def __init__(self, members: list[tuple[int, Round]]) -> None:
+        self.cells, self.rounds = zip(*members, strict=True)
+        self.rate = gate.ticks_per_cycle(self.rounds)
+        self.canary = gate.canary_cycles(self.rounds, self.rate)
+
+    def processes(self, floor: float | None) -> list[_Process]:
+        slices = self.rounds[0].slices
+        shape = (len(self.rounds), -1, slices)
+        ticks = np.array([each.ticks for each in self.rounds], dtype=np.float64)
+        ticks -= np.array([[each.overhead / slices] for each in self.rounds])
+        cycles = (2 * ticks / (self.rate[:, :-1] + self.rate[:, 1:])).reshape(shape)
+        quiet = gate.quiet(self.canary, floor).reshape(shape)
+        runs = np.array([each.runs for each in self.rounds])
+
+        def total(values: Floats, fraction: Floats | float) -> list[float]:
+            """Sums over the slices a quantile of each one's finite values."""
+            place = np.maximum(np.isfinite(values).sum(axis=1) - 1, 0) * fraction
+            ordered = np.sort(values, axis=1)
+            ends = [
+                np.take_along_axis(ordered, end(place).astype(int)[:, None, :], axis=1)
+                for end in (np.floor, np.ceil)
+            ]
+            sums = (ends[0] + ends[1]).sum(axis=(1, 2)) / 2 / runs
+            return list(np.maximum(sums, _LEAST_CYCLES).tolist())
+
+        uncut = cycles.min(axis=1) > _LONGEST_VOUCHED
+        kept = quiet.sum(axis=1).min(axis=1)
+        least = _LEAST_SAMPLES if slices == 1 and not uncut.all() else 2
+        gated = total(np.where(quiet, cycles, np.inf), np.where(uncut, 0.1, 0.5))
+        columns = zip(
+            [value if count >= least else None for value, count in zip(gated, kept, strict=True)],
+            total(cycles, 0.5),
+            total(cycles, 0.25),
+            np.median(self.rate, axis=1).tolist(),
+            [cycles.shape[1]] * len(runs),
+            kept.tolist(),
+            uncut.any(axis=1).tolist(),
+            strict=True,
+        )
+        return [_Process(*column) for column in columns]
+
+
+def _extras(rounds: Sequence[Round]) -> dict[str, float]:
+    names = {name for each in rounds for name in each.extras}
+    return {
+        name: median(each.extras[name] for each in rounds if name in each.extras)
+        for name in sorted(names)
+    }
+
+
+def _counted(cell: Cell, rounds: Sequence[Round]) -> Measurement:
+    cycles = [(ticks - each.overhead) / each.runs for each in rounds for ticks in each.ticks]
+    figure = Figure(
+        fmean(cycles), min(cycles), max(cycles), None, None, (), len(cycles), _extras(rounds)
+    )
+    return Measurement(cell, "ok", figure)
+
+
+def _timed(
+    cell: Cell, rounds: Sequence[Round], processes: Sequence[_Process], header: Header
+) -> Measurement:
+    calm = [each for each in processes if each.gated]
+    result = Measurement(cell, "ok")
+    samples = sum(each.samples for each in processes)
+    if cell.timer != "tsc":
+        values = [each.median for each in processes]
+    elif len(calm) >= LEAST_PROCESSES:
+        processes, values = calm, [each.gated for each in calm if each.gated]
+        samples = sum(each.quiet_samples for each in calm)
+        if any(each.uncut for each in calm):
+            note = "too long for the canary and cannot be cut: the 10th percentile"
+            result = Measurement(dataclasses.replace(cell, notes=(*cell.notes, note)), "ok")
+    else:
+        values = [each.low for each in processes]
+        message = f"{len(calm)} of {len(processes)} processes met a quiet core"
+        result = Measurement(cell, "disturbed", message=message)
+    cycles, lo, hi = interval(values)
+    ticks = cycles * median(each.ticks_per_cycle for each in processes)
+    rate = header.machine.ticks_per_second
+    ns = ticks / rate * 1e9 if rate else None
+    figure = Figure(cycles, lo, hi, ticks, ns, tuple(values), samples, _extras(rounds))
+    return dataclasses.replace(result, figure=figure)
+
+
+def estimate(recording: Recording, path: str = "") -> Results:
+    header = recording.header
+    shapes: dict[tuple[int, int], list[tuple[int, Round]]] = defaultdict(list)
+    for index, rounds in recording.rounds.items():
+        if recording.cells[index].timer not in COUNTED_TIMERS:
+            for each in rounds:
+                shapes[len(each.ticks), each.slices].append((index, each))
+    batches = [_Batch(members) for members in shapes.values()]
+    readings = np.concatenate([np.empty(0), *(batch.canary.ravel() for batch in batches)])
+    floor = gate.trusted_floor(readings, header.known_floor, header.floor_limit)
+    processes: dict[int, list[_Process]] = defaultdict(list)
+    for batch in batches:
+        for index, process in zip(batch.cells, batch.processes(floor), strict=True):
+            processes[index].append(process)
+
+    measurements, unmeasured = [], []
+    for index, cell in enumerate(recording.cells):
+        if failure := recording.failures.get(index):
+            measurements.append(
+                Measurement(cell, failure.status, None, failure.message, failure.reproduce)
+            )
+        elif not (rounds := recording.rounds.get(index, [])):
+            unmeasured.append(cell)
+        elif cell.timer in COUNTED_TIMERS:
+            measurements.append(_counted(cell, rounds))
+        else:
+            measurements.append(_timed(cell, rounds, processes[index], header))
+    return Results(
+        header,
+        tuple(measurements),
+        tuple(unmeasured),
+        floor,
+        tuple(recording.warnings),
+        path,
+        tuple(recording.leaks),
+    )

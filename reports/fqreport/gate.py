@@ -1,0 +1,68 @@
+"""The canary gate: which samples were taken on a quiet core.
+
+It looks at the clock and the canary alone, never at the contestant's time, so it cannot hide a slow
+path.
+"""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fqreport.schema import CANARY_TURNS, CLOCK_CYCLES, Round
+
+Floats: TypeAlias = NDArray[np.float64]
+
+TOLERANCE = 0.02  # How far from the floor a quiet canary may read.
+_BAND = 1.01  # The width of the floor's peak.
+_REACH = 1.06  # The peak must hold half of all readings up to this factor above it.
+_LEAST_READINGS = 30
+_WINDOW = 9
+
+
+def ticks_per_cycle(rounds: Sequence[Round]) -> Floats:
+    """At each clock reading of equally long rounds: a local median, as one may be interrupted."""
+    clock = np.array([each.clock for each in rounds], dtype=np.float64)
+    width = min(_WINDOW, clock.shape[1])
+    starts = np.clip(np.arange(clock.shape[1]) - width // 2, 0, clock.shape[1] - width)
+    windows = np.sort(clock[:, starts[:, None] + np.arange(width)], axis=2)
+    return np.maximum(windows[:, :, (width - 1) // 2], 1) / CLOCK_CYCLES
+
+
+def canary_cycles(rounds: Sequence[Round], rate: Floats) -> Floats:
+    return np.array([each.canary for each in rounds], dtype=np.float64) / rate / CANARY_TURNS
+
+
+def find_floor(readings: Floats) -> float | None:
+    """The lowest sharp peak of the canary's readings, which is what a quiet core gives.
+
+    A peak with more than a few readings below it is a steady neighbour's, not the floor.
+    """
+    ordered = np.sort(readings)
+    first = np.arange(len(ordered))
+    in_band = np.searchsorted(ordered, ordered * _BAND, side="right") - first
+    below = np.searchsorted(ordered, ordered * (1 - TOLERANCE))
+    up_to_reach = np.searchsorted(ordered, ordered * _REACH, side="right")
+    sharp = (in_band >= _LEAST_READINGS) & (2 * in_band >= up_to_reach) & (10 * below <= in_band)
+    if not sharp.any():
+        return None
+    nearby = sharp & (ordered <= ordered[sharp][0] * (1 + TOLERANCE))
+    start = int(np.argmax(np.where(nearby, in_band, 0)))
+    return float(ordered[start + in_band[start] // 2])
+
+
+def trusted_floor(readings: Floats, known: float, limit: float) -> float | None:
+    """The floor that these readings show, unless it is known to be too high. 0 means unknown."""
+    found = find_floor(readings)
+    if found and limit and found > limit:
+        found = None
+    if known and (not found or found > known * (1 + TOLERANCE / 2)):
+        return known
+    return found
+
+
+def quiet(canary: Floats, floor: float | None) -> NDArray[np.bool_]:
+    """For each stretch between two readings, whether both were at the floor."""
+    calm = np.abs(canary / (floor or np.inf) - 1) <= TOLERANCE
+    return calm[:, :-1] & calm[:, 1:]
