@@ -1,5 +1,6 @@
 """The records of a results file, and the figures derived from them. See docs/results.md."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -89,7 +90,8 @@ class Cell:
     bits: int = 0  # Of the field's order.
     degree: int = 1
     category: str = "operation"  # operation, workload, mix or formula.
-    counts: Mapping[str, float] = field(default_factory=dict, hash=False)  # I, M, S, C, A.
+    # The I, M, S, C and A of one run.
+    counts: Mapping[str, float] = dataclasses.field(default_factory=dict, hash=False)
     constant_time: bool = False
     lanes: int = 1
     form: str = ""  # inline, called or whole.
@@ -107,9 +109,8 @@ class Cell:
 
     @property
     def key(self) -> tuple[str, ...]:
-        return (
-            self.target, self.field_key, self.trace_key, self.mode, self.impl, self.build, self.timer
-        )  # fmt: skip
+        what = (self.target, self.field_key, self.trace_key, self.mode)
+        return (*what, self.impl, self.build, self.timer)
 
 
 @dataclass(frozen=True)

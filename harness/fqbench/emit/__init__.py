@@ -1,0 +1,1 @@
+"""From a trace to the source of a unit: lower, arrange, allocate, print."""

@@ -1,0 +1,109 @@
+"""A trace fitted to one variant: calls of its members on numbered slots, ready to print."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+# Elements in memory and in local variables, then unreduced values likewise.
+Space: TypeAlias = Literal["s", "v", "w", "u"]
+
+
+class Unsupported(Exception):
+    """The variant cannot run the trace; the message says what it lacks."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    space: Space
+    index: int
+    step: int | None = None  # Add this index of the running schedule step.
+
+
+@dataclass(frozen=True)
+class Call:
+    """fqb_MEMBER(ctx, target, operands..., amount). Any result but a copy is then made opaque."""
+
+    member: str
+    target: Slot
+    operands: tuple[Slot, ...]
+    amount: int | None = None
+    outlined: bool = False  # Through a function that is not inlined.
+
+
+@dataclass(frozen=True)
+class Touch:
+    """Makes the compiler forget what the slot holds."""
+
+    slot: Slot
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """Swaps the pairs if that bit of the scalar at `offset` in the tape is set."""
+
+    pairs: tuple[tuple[Slot, Slot], ...]
+    offset: int
+    bit: int
+
+
+@dataclass(frozen=True)
+class Loop:
+    count: int
+    body: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class LadderLoop:
+    """Before each pass, swaps if the bit differs from the one before; at the end, if it is set."""
+
+    pairs: tuple[tuple[Slot, Slot], ...]
+    offset: int
+    bits: int
+    body: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Switch:
+    """At `offset` the tape has two 32-bit offsets, between which lie steps of `width` bytes."""
+
+    offset: int
+    width: int
+    cases: tuple[tuple[Step, ...], ...]
+
+
+Step: TypeAlias = Call | Touch | Exchange | Loop | LadderLoop | Switch
+
+
+@dataclass(frozen=True)
+class Program:
+    """An epoch copies a start from the pool to `inputs`, runs the rounds and leaves `results`.
+
+    Memory slots begin with the constants. `inputs` and `results` list one chain after another; a
+    chain's results are the trace's outputs, then the inputs that a round changes.
+    """
+
+    form: Literal["inline", "called", "whole"]
+    inputs: tuple[Slot, ...]
+    results: tuple[Slot, ...]
+    round: tuple[Step, ...] = ()
+    two_rounds: tuple[Step, ...] = ()  # If any, the main loop; `round` then runs an odd last one.
+    sizes: tuple[int, int, int, int] = (0, 0, 0, 0)  # Of the spaces s, v, w and u.
+    constants: int = 0
+    chains: int = 1
+    link: Slot | None = None  # The next epoch must wait for this value.
+    # These do not change the code, so fields that differ only here share it.
+    constant_values: tuple[int, ...] = field(default=(), compare=False)
+    members: frozenset[str] = field(default=frozenset(), compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+
+def walk_steps(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if isinstance(step, Loop | LadderLoop):
+            yield from walk_steps(step.body)
+        elif isinstance(step, Switch):
+            for case in step.cases:
+                yield from walk_steps(case)

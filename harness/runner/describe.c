@@ -1,0 +1,61 @@
+/* What the clocks of this machine cost and resolve, and how quiet it is now. */
+#include "clocks.h"
+#include "runner.h"
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <x86intrin.h>
+
+#define MEDIAN_COST(name, between)                                          \
+  do {                                                                      \
+    uint64_t costs[101];                                                    \
+    for (int i = 0; i < 101; i++) {                                         \
+      uint64_t start = __rdtsc();                                           \
+      between;                                                              \
+      costs[i] = __rdtsc() - start;                                         \
+    }                                                                       \
+    fprintf(reply, "\"" name "\":%lu,", median_of(costs, 101));             \
+  } while (0)
+#endif
+
+static void describe_serialising(void) {
+  fputs("\"serialising\":{", reply);
+#if defined(__x86_64__)
+  unsigned a, b, c, d;
+  MEDIAN_COST("nothing", (void)0);
+  MEDIAN_COST("rdtscp", __rdtscp(&a));
+  MEDIAN_COST("mfence", _mm_mfence());
+  MEDIAN_COST("cpuid", __cpuid(0, a, b, c, d));
+  fprintf(reply, "\"lfence\":%lu},", empty_ticks());
+#else
+  fprintf(reply, "\"barrier\":%lu},", empty_ticks());
+#endif
+}
+
+/* The smallest gap between two different durations: some counters jump by tens of ticks. */
+static uint64_t counter_step(void) {
+  enum { COUNT = 1024 };
+  uint64_t times[COUNT], step = UINT64_MAX;
+  for (int i = 0; i < COUNT; i++) {
+    uint64_t start = ticks();
+    for (int j = 0; j < i; j++) __asm__ volatile("");
+    times[i] = ticks() - start;
+  }
+  median_of(times, COUNT);
+  for (int i = 1; i < COUNT; i++)
+    if (times[i] > times[i - 1] && times[i] - times[i - 1] < step) step = times[i] - times[i - 1];
+  return step == UINT64_MAX ? 0 : step;
+}
+
+void describe_clocks(void) {
+  enum { MOST = 200000 };
+  static uint64_t clock[MOST], canary[MOST];
+  double rate = ticks_per_second();
+  size_t count = 0;
+  for (uint64_t start = ticks(); count < MOST && ticks() - start < settings.patience * rate; count++)
+    clock[count] = read_clock(), canary[count] = read_canary();
+  if (count) describe_serialising();
+  reply_list("clock", clock, count);
+  reply_list("canary", canary, count);
+  fprintf(reply, "\"step\":%lu,\"ticks_per_second\":%.0f", counter_step(), rate);
+}

@@ -1,0 +1,190 @@
+/* The child process: loads one unit, does the jobs on its standard input, and answers each with a
+ * line of JSON. A library that aborts or loops takes only this process with it. */
+#include <dlfcn.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "clocks.h"
+#include "runner.h"
+
+Unit unit;
+Settings settings;
+FILE *reply;
+
+static void fail(const char *message) {
+  fprintf(stderr, "%s\n", message);
+  exit(1);
+}
+
+/* The input is 64-bit words, and blobs: a length in bytes, then that many, padded to a word. */
+static uint64_t read_word(void) {
+  uint64_t word;
+  if (fread(&word, 8, 1, stdin) != 1) fail("the runner's input ends early");
+  return word;
+}
+
+static void *read_blob(size_t *size) {
+  size_t length = read_word(), padded = (length + 7) & ~(size_t)7;
+  void *blob = calloc(1, padded + 8);
+  if (!blob || fread(blob, 1, padded, stdin) != padded) fail("the runner's input ends early");
+  if (size) *size = length;
+  return blob;
+}
+
+/* A field that repeats keeps its address, which tells the unit to keep its set-up. */
+static const fqb_field *read_field(void) {
+  static const uint64_t *last;
+  static size_t last_size;
+  static fqb_field *field;
+  size_t size;
+  const uint64_t *words = read_blob(&size);
+  if (size != last_size || memcmp(words, last, size) != 0) {
+    last = words, last_size = size, field = malloc(sizeof *field);
+    *field = (fqb_field){(uint32_t)words[0], (uint32_t)words[1], (uint32_t)words[2],
+                         (uint32_t)words[3], (uint32_t)words[4], words + 5,
+                         words + 5 + words[4]};
+  }
+  return field;
+}
+
+/* CPU time, so that a loaded machine times nothing out; the parent watches the wall clock. */
+void renew_time_limit(void) {
+  long micro = (long)(1e6 * (settings.time_limit + (settings.patience > 0 ? settings.patience : 0)));
+  setitimer(ITIMER_PROF, &(struct itimerval){{0, 0}, {micro / 1000000, micro % 1000000}}, NULL);
+}
+
+void reply_list(const char *name, const uint64_t *values, size_t count) {
+  fprintf(reply, "\"%s\":[", name);
+  for (size_t i = 0; i < count; i++) fprintf(reply, i ? ",%lu" : "%lu", values[i]);
+  fputs("],", reply);
+}
+
+static void reply_results(size_t size) {
+  uint8_t *results = calloc(1, size + 8);
+  unit.store(results);
+  fputc('"', reply);
+  for (size_t i = 0; i < size; i++) {
+    putc_unlocked("0123456789abcdef"[results[i] >> 4], reply);
+    putc_unlocked("0123456789abcdef"[results[i] & 15], reply);
+  }
+  fputc('"', reply);
+  free(results);
+}
+
+/* Each start for its own number of rounds. Flushing shows the parent which start was fatal. */
+static void evaluate(uint32_t starts, const uint64_t *rounds, size_t result_size) {
+  fputs("\"results\":[", reply);
+  for (uint32_t start = 0; start < starts; start++) {
+    renew_time_limit();
+    unit.run(&(fqb_work){start, 1, (uint32_t)rounds[start], 0, NULL});
+    if (start) fputc(',', reply);
+    reply_results(result_size);
+    fflush(reply);
+  }
+  fputc(']', reply);
+}
+
+/* The ticks of one round on each start in turn, for the leak test. */
+static void time_each(uint32_t starts) {
+  uint64_t *times = calloc(starts, sizeof *times);
+  for (uint32_t start = 0; start < starts; start++) {
+    if (start % 256 == 0) renew_time_limit();
+    times[start] = time_work(&(fqb_work){start, 1, 1, 0, NULL});
+  }
+  reply_list("ticks", times, starts);
+  fputs("\"rounds\":0", reply);
+}
+
+static void measure(const Stream *stream, const char *timer, size_t result_size) {
+  static int jobs;
+  fqb_work first = stream_work(stream, 1, stream->first);
+  unit.run(&first);
+  /* Pages come into use as jobs go by, ever more rarely. */
+  if (++jobs <= 8 || jobs % 16 == 0) make_code_private();
+  uint32_t rounds = strcmp(timer, "tsc") == 0 ? sample_gated(stream) : sample_long(stream, timer);
+  fprintf(reply, "\"patience\":%f,\"rounds\":%u,\"results\":[", settings.patience, rounds);
+  if (rounds) reply_results(result_size);
+  fputc(']', reply);
+}
+
+static void do_job(void) {
+  const char *kind = read_blob(NULL);
+  const fqb_field *field = read_field();
+  uint32_t program = (uint32_t)read_word();
+  size_t result_size = read_word();
+  Stream stream;
+  stream.starts = (uint32_t)read_word();
+  stream.period = (uint32_t)read_word();
+  stream.first = (uint32_t)read_word();
+  stream.blank_epochs = (uint32_t)read_word();
+  const uint64_t *rounds = read_blob(NULL);
+
+  renew_time_limit();
+  unit.open(field, program, stream.starts, read_blob(NULL));
+  for (uint32_t start = 0; start < stream.starts; start++) {
+    const uint8_t *inputs = read_blob(NULL);
+    unit.load(start, inputs, read_blob(NULL));
+  }
+  renew_time_limit();
+  fputc('{', reply);
+  if (strcmp(kind, "evaluate") == 0)
+    evaluate(stream.starts, rounds, result_size);
+  else if (strcmp(kind, "each") == 0)
+    time_each(stream.starts);
+  else
+    measure(&stream, kind, result_size);
+  fputs("}\n", reply);
+  fflush(reply);
+}
+
+static void load_unit(const char *path) {
+  renew_time_limit();
+  void *library = dlopen(path, RTLD_NOW);
+  if (!library || !(unit.open = dlsym(library, "fqb_unit_open")) ||
+      !(unit.load = dlsym(library, "fqb_unit_load")) ||
+      !(unit.run = dlsym(library, "fqb_unit_run")) ||
+      !(unit.store = dlsym(library, "fqb_unit_store")))
+    fail(dlerror());
+}
+
+static void pin_to(int cpu) {
+  cpu_set_t cpus;
+  CPU_ZERO(&cpus);
+  CPU_SET(cpu, &cpus);
+  if (sched_setaffinity(0, sizeof cpus, &cpus)) fail("cannot pin the runner to its core");
+}
+
+/* runner UNIT JOBS CPU TIME_LIMIT TICKS_PER_SECOND FLOOR PATIENCE ONLY_QUIET GBENCH
+ * With no unit it describes the clocks, watching the canary for PATIENCE seconds. */
+int main(int count, char **words) {
+  if (count != 10) fail("fqbench starts this program itself");
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  settings = (Settings){.time_limit = atof(words[4]),
+                        .ticks_per_second = atof(words[5]),
+                        .floor = atof(words[6]),
+                        .patience = atof(words[7]),
+                        .only_quiet = atoi(words[8]),
+                        .gbench = words[9]};
+  /* Whatever a library prints must not end up in the reply. */
+  reply = fdopen(dup(STDOUT_FILENO), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  if (atoi(words[3]) >= 0) pin_to(atoi(words[3]));
+  empty_ticks();
+  if (*words[1]) {
+    load_unit(words[1]);
+    for (int jobs = atoi(words[2]); jobs; jobs--) do_job();
+  } else {
+    fputc('{', reply);
+    describe_clocks();
+    fputs("}\n", reply);
+  }
+  fflush(reply);
+  _exit(0); /* Nothing is freed, by contract, so no destructor or leak check should run. */
+}

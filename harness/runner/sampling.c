@@ -1,0 +1,160 @@
+/* The first clock: short samples, each between two readings of the clock chain and the canary. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "clocks.h"
+#include "runner.h"
+
+#define SAMPLE_SECONDS 16e-6 /* Shorter ones overcharge branchy code; longer ones hide noise. */
+#define SLICED_SECONDS 70e-6 /* A run longer than this is cut into slices... */
+#define SLICE_SECONDS 30e-6  /* ...of about this length. */
+#define TOLERANCE 0.02
+enum { SAMPLES = 16, LONG_SAMPLES = 5, MOST_SLICES = 1024, CAPACITY = 2 * SAMPLES * MOST_SLICES };
+
+static struct {
+  uint64_t ticks[CAPACITY], clock[CAPACITY + 1], canary[CAPACITY + 1];
+  uint64_t started;
+  unsigned count, last; /* `last` is the entry that ends the running sample */
+} taken;
+
+fqb_work stream_work(const Stream *stream, uint32_t count, uint32_t first) {
+  fqb_work work = {first % stream->starts, 1, count, 0, NULL};
+  if (stream->period) work.epochs = count, work.rounds = stream->period;
+  return work;
+}
+
+fqb_work checked_work(const Stream *stream, uint32_t count) {
+  return stream_work(stream, count,
+                     stream->period ? stream->starts - (count - 1) % stream->starts : 0);
+}
+
+uint64_t time_work(const fqb_work *work) {
+  uint64_t start = ticks();
+  unit.run(work);
+  return ticks() - start;
+}
+
+uint32_t count_lasting(const Stream *stream, double seconds, uint64_t *elapsed) {
+  double wanted = seconds * settings.ticks_per_second;
+  for (uint32_t count = 1, first = stream->starts / 2;; count *= 2) {
+    /* The first timing may be cold or interrupted: believe a long one only when it repeats. */
+    *elapsed = UINT64_MAX;
+    for (int i = 0; i < 3 && *elapsed >= wanted; i++) {
+      fqb_work work = stream_work(stream, count, stream->first + first);
+      uint64_t time = time_work(&work);
+      first += work.epochs;
+      if (time < *elapsed) *elapsed = time;
+      if (i && *elapsed > 30 * wanted) break;
+    }
+    if (*elapsed >= wanted || count >> 28) return count;
+  }
+}
+
+/* The estimator has the last word; this only decides how long to go on. */
+static int is_quiet(uint64_t canary, uint64_t clock) {
+  double cycles = (double)canary / CANARY_TURNS * CLOCK_CYCLES / (double)clock;
+  return !settings.floor || fabs(cycles / settings.floor - 1) <= TOLERANCE;
+}
+
+static int wait_for_quiet(void) {
+  if (!settings.floor) return 1;
+  for (int streak = 0; streak < 2;) {
+    uint64_t start = ticks(), clock = read_clock();
+    streak = is_quiet(read_canary(), clock) ? streak + 1 : 0;
+    if (streak) continue;
+    settings.patience -= (double)(ticks() - start) / settings.ticks_per_second;
+    if (settings.patience <= 0) return 0;
+  }
+  return 1;
+}
+
+static void read_beside(void) {
+  taken.canary[taken.count] = read_canary();
+  taken.clock[taken.count] = read_clock();
+}
+
+static void end_slice(void) {
+  taken.ticks[taken.count++] = ticks() - taken.started;
+  read_beside();
+}
+
+static void pause_between_slices(void) {
+  if (taken.count == taken.last) return;
+  end_slice();
+  taken.started = ticks();
+}
+
+static void take_sample(fqb_work work, uint32_t stride, unsigned slices) {
+  work.stride = stride, work.pause = pause_between_slices;
+  taken.last = taken.count + slices - 1;
+  taken.started = ticks();
+  unit.run(&work);
+  while (taken.count < taken.last) pause_between_slices();
+  end_slice();
+}
+
+static uint64_t pause_points;
+static void count_pause_point(void) { pause_points++; }
+
+static unsigned choose_slices(const Stream *stream, double seconds, uint32_t *stride) {
+  fqb_work work = stream_work(stream, 1, stream->first);
+  work.stride = 1, work.pause = count_pause_point;
+  pause_points = 0;
+  unit.run(&work);
+  if (pause_points < 2) return 1;
+  *stride = (uint32_t)ceil((double)pause_points / fmin(ceil(seconds / SLICE_SECONDS), MOST_SLICES));
+  return (unsigned)((pause_points + *stride - 1) / *stride);
+}
+
+static fqb_work blank_work(const Stream *stream, uint32_t count) {
+  fqb_work blank = stream_work(stream, stream->blank_epochs ? count : 1, stream->first);
+  blank.rounds = 0;
+  return blank;
+}
+
+static uint64_t overhead(const fqb_work *blank) {
+  uint64_t times[9];
+  for (int i = 0; i < 9; i++) times[i] = time_work(blank);
+  return median_of(times, 9);
+}
+
+uint32_t sample_gated(const Stream *stream) {
+  static unsigned quiet[MOST_SLICES];
+  if (settings.only_quiet && !wait_for_quiet()) return 0;
+  uint64_t elapsed;
+  uint32_t count = count_lasting(stream, SAMPLE_SECONDS, &elapsed), stride = 0;
+  double seconds = (double)elapsed / settings.ticks_per_second;
+  int is_long = count == 1 && seconds > SLICED_SECONDS;
+  unsigned slices = is_long ? choose_slices(stream, seconds, &stride) : 1;
+  unsigned wanted = is_long && (slices > 1 || seconds > 1e-3) ? LONG_SAMPLES : SAMPLES;
+  fqb_work blank = blank_work(stream, count), work = stream_work(stream, count, stream->first);
+  double counted = is_long ? 0 : counted_cycles(&work, &blank);
+
+  wait_for_quiet();
+  uint64_t spent = overhead(&blank) + (slices - 1) * empty_ticks();
+  if (!is_long) unit.run(&work);
+  memset(quiet, 0, sizeof quiet);
+  taken.count = 0;
+  read_beside();
+  /* Sample until each slice was quiet often enough, or twice as often as that would take. */
+  for (unsigned sample = 1, fewest = 0; fewest + 1 < wanted && sample < 2 * wanted; sample++) {
+    if (is_long) renew_time_limit();
+    take_sample(stream_work(stream, count, stream->first + sample * work.epochs), stride, slices);
+    fewest = wanted;
+    for (unsigned slice = 0, at = taken.count - slices; slice < slices; slice++, at++) {
+      quiet[slice] += is_quiet(taken.canary[at], taken.clock[at]) &&
+                      is_quiet(taken.canary[at + 1], taken.clock[at + 1]);
+      if (quiet[slice] < fewest) fewest = quiet[slice];
+    }
+  }
+  take_sample(checked_work(stream, count), stride, slices);
+
+  uint64_t runs = (uint64_t)work.epochs * work.rounds;
+  fprintf(reply, "\"runs\":%lu,\"slices\":%u,\"overhead\":%lu,\"counted\":%.0f,", runs, slices,
+          spent, counted);
+  reply_list("ticks", taken.ticks, taken.count);
+  reply_list("clock", taken.clock, taken.count + 1);
+  reply_list("canary", taken.canary, taken.count + 1);
+  return work.rounds;
+}

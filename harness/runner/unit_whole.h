@@ -1,0 +1,43 @@
+/* unit.h for a variant that computes a whole workload. Follows the variant's members. */
+#include "unit_memory.h"
+
+static struct {
+  const fqb_field *field;
+  fqb_ctx *ctx;
+  fqb_call *calls;
+  uint64_t *outputs;
+  uint32_t starts, output_words;
+} fqb_state;
+
+void fqb_unit_open(const fqb_field *field, uint32_t program, uint32_t starts,
+                   const uint8_t *constants) {
+  (void)program, (void)constants;
+  if (field != fqb_state.field) {
+    fqb_state.field = field;
+    fqb_state.ctx = FQB_NEW(fqb_ctx, 1);
+    fqb_setup(fqb_state.ctx, field);
+  }
+  fqb_state.starts = starts;
+  fqb_state.calls = FQB_NEW(fqb_call, starts);
+  fqb_state.output_words = FQB_UNIT_OUTPUTS * field->coefficients * field->words;
+  fqb_state.outputs = FQB_NEW(uint64_t, fqb_state.output_words);
+}
+
+void fqb_unit_load(uint32_t start, const uint8_t *inputs, const uint8_t *tape) {
+  fqb_prepare(fqb_state.ctx, &fqb_state.calls[start], inputs, tape);
+}
+
+void fqb_unit_run(const fqb_work *work) {
+  uint32_t start = work->first;
+  for (uint32_t epochs = work->epochs; epochs; epochs--) {
+    for (uint32_t rounds = work->rounds; rounds; rounds--) {
+      fqb_run(fqb_state.ctx, (uint8_t *)fqb_state.outputs, &fqb_state.calls[start]);
+      __asm__ volatile("" ::: "memory");
+    }
+    if (++start == fqb_state.starts) start = 0;
+  }
+}
+
+void fqb_unit_store(uint8_t *results) {
+  __builtin_memcpy(results, fqb_state.outputs, (size_t)8 * fqb_state.output_words);
+}
