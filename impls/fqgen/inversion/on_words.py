@@ -35,7 +35,9 @@ def emit_word_inverse(method: str, name: str, p: int, word_bits: int = 64, facto
     return render("inversion/euclid_word.c.j2", p_inverse=p_inverse, scales=scales, **values)
 
 
-def emit_run_time_inverse(name: str, words: int, word_bits: int = 64, any_size: bool = False) -> str:
+def emit_run_time_inverse(
+    name: str, words: int, word_bits: int = 64, any_size: bool = False
+) -> str:
     """Defines `NAME(r, a, p, factor)`, constant-time divsteps for any odd prime of `words` words.
 
     With `any_size`, `words` is the most it takes, and a fifth argument says how many there are.
