@@ -1,0 +1,56 @@
+"""Mixes of multiplications and additions, and the other small kernels."""
+
+import re
+from collections.abc import Sequence
+
+from fqreport.document import Plot, Point, Section, Series
+from fqreport.layout import Grid, View
+from fqreport.standings import Contest, grouped
+
+
+def proportions(trace: str) -> tuple[int, int] | None:
+    """(M, A) of `mix-M:A`."""
+    found = re.fullmatch(r"mix-(\d{1,9}):(\d{1,9})", trace)
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def _plot(view: View, contests: Sequence[Contest]) -> Plot | None:
+    swept = []
+    for contest in contests:
+        mix, products = proportions(contest.trace), contest.cell.counts.get("M", 0)
+        if mix and mix[0] and products:
+            swept.append((mix[1] / mix[0], products, contest))
+    if len(swept) < 2:
+        return None
+    swept.sort(key=lambda each: each[0])
+    lines = []
+    for name in view.names(contests):
+        found = ((x, c.entrants(view.all_variants).get(name), per) for x, per, c in swept)
+        if points := tuple(Point(x, r, per) for x, r, per in found if r and r.has_figure):
+            lines.append(Series(view.flagged(name), view.colour(name), points))
+    title = f"{view.standings.prefix(contests[0].run)}mix-M:A over {contests[0].field}"
+    return Plot(title, "additions per multiplication", "multiplication", tuple(lines), False)
+
+
+def mix_section(view: View, contests: Sequence[Contest]) -> Section:
+    heads = {name: view.flagged(name) for name in view.names(contests)}
+    margin = "fq against the rest"
+    grid = Grid(view, [*heads.values(), margin])
+    for contest in contests:
+        for name, entry in view.entries(contest).items():
+            if name in heads:
+                grid.put(contest.field, contest.trace, heads[name], contest.run, entry)
+        if contest.our_margin:
+            entry = view.margin_entry(contest.our_margin)
+            grid.put(contest.field, contest.trace, margin, contest.run, entry)
+    fields = grouped(contests, lambda contest: (contest.field, contest.run))
+    plots = tuple(filter(None, (_plot(view, own) for own in fields.values())))
+    tables, scope = grid.tables("Cost of one run"), contests[0].scope
+    return Section(
+        "results",
+        f"Mixes: {scope.title}",
+        mode=scope.mode,
+        plots=plots,
+        tables=tables,
+        notes=view.notes(tables),
+    )

@@ -1,0 +1,133 @@
+"""Single operations in the layout of the mpFq paper: a block per library, a column per field."""
+
+import re
+from collections.abc import Sequence
+
+from fqreport.document import Entry, Section, Table
+from fqreport.layout import Grid, View, ratio_text
+from fqreport.sections import workloads
+from fqreport.standings import OURS, Contest, Margin, Reading, grouped
+
+ROWS = ("add", "sub", "sqr", "mul", "inv")
+SPECIAL_PRIMES = (f"GF({2**127 - 735:#x})", f"GF({2**255 - 19:#x})")
+WIDEST = 12  # Prime fields in one table.
+MARGIN = f"{OURS} against the fastest other library"
+# Baktır, Pelzl, Wollinger, Sunar and Paar, on optimal tower fields for hyperelliptic curves.
+TOWER_NOTE = "The tower-field paper found 1.25 to 4.75 on ARM7."
+
+
+def _is_word_size(contest: Contest) -> bool:
+    return re.fullmatch(r"p\d+[wb]", contest.field) is not None
+
+
+def in_paper(contest: Contest) -> bool:
+    return _is_word_size(contest) or contest.cell.field_key in SPECIAL_PRIMES
+
+
+def field_order(contests: Sequence[Contest]) -> list[str]:
+    """The word sizes, the two special primes, then the rest as they came."""
+    ranks = {
+        c.field: (not _is_word_size(c), not in_paper(c), c.cell.bits if in_paper(c) else 0)
+        for c in contests
+    }
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def row_order(contests: Sequence[Contest]) -> list[Contest]:
+    return sorted(contests, key=lambda c: ROWS.index(c.trace) if c.trace in ROWS else len(ROWS))
+
+
+def by_library(view: View, contests: Sequence[Contest], title: str) -> tuple[Table, ...]:
+    grid = Grid(view, field_order(contests))
+    headings = {name: view.heading(name) for name in view.names(contests)}
+    for name, heading in headings.items():
+        grid.block(heading, (f"† {text}" for text in view.handicaps(name.partition("/")[0])))
+    for contest in row_order(contests):
+        for name, entry in view.entries(contest).items():
+            if name in headings:
+                grid.put(headings[name], contest.trace, contest.field, contest.run, entry)
+    return grid.tables(title)
+
+
+def margins(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
+    grid = Grid(view, field_order(contests))
+    for contest in row_order(contests):
+        if contest.our_margin:
+            entry = view.margin_entry(contest.our_margin)
+            grid.put("", contest.trace, contest.field, contest.run, entry)
+    return grid.tables(MARGIN, "How many times as fast, and as which library.")
+
+
+def _quotient(top: Reading | None, bottom: Reading | None) -> Entry | None:
+    if not (top and bottom and top.has_figure and bottom.has_figure):
+        return None
+    margin = Margin.between(bottom, top)
+    return Entry(ratio_text(margin), disturbed=margin.disturbed)
+
+
+def _pairs(contests: Sequence[Contest], top: str, bottom: str) -> list[tuple[Contest, Contest]]:
+    fields = grouped(contests, lambda contest: (contest.run, contest.field))
+    traces = ({contest.trace: contest for contest in own} for own in fields.values())
+    return [(own[top], own[bottom]) for own in traces if top in own and bottom in own]
+
+
+def mul_over_add(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
+    grid, pairs = Grid(view, field_order(contests)), _pairs(contests, "mul", "add")
+    for name in view.names(contests):
+        for pair in pairs:
+            if entry := _quotient(*(c.entrants(view.all_variants).get(name) for c in pair)):
+                grid.put("", view.flagged(name), pair[0].field, pair[0].run, entry)
+    return grid.tables("mul/add", "How many additions a multiplication costs.")
+
+
+def inv_over_mul(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
+    """Each of our inversions has a row, since the choice among them is the point."""
+    grid, pairs = Grid(view, field_order(contests)), _pairs(contests, "inv", "mul")
+    inversions = [inv for inv, _ in pairs]
+    ours = [n for n in View(view.standings, True).names(inversions) if _adapter(n) == OURS]
+    for name in ours + [name for name in view.names(inversions) if _adapter(name) != OURS]:
+        for inv, mul in pairs:
+            top = inv.variants.get(name) or inv.champions.get(name)
+            bottom = mul.variants.get(name) or mul.champions.get(name.partition("/")[0])
+            if entry := _quotient(top, bottom):
+                grid.put("", view.flagged(name), inv.field, inv.run, entry)
+    note = f"How many multiplications an inversion costs. {TOWER_NOTE}"
+    return grid.tables("inv/mul", note)
+
+
+def _adapter(name: str) -> str:
+    return name.partition("/")[0].partition("@")[0]
+
+
+def prime_sections(
+    view: View, contests: Sequence[Contest], ladders: Sequence[Contest]
+) -> list[Section]:
+    """The paper's table with the ladder under it; then other primes, if they would not fit."""
+    first = list(contests)
+    if len({contest.field for contest in contests}) > WIDEST:
+        first = [contest for contest in contests if in_paper(contest)] or first
+    rest = [contest for contest in contests if contest not in first]
+    sections = []
+    for own in filter(None, (first, rest)):
+        tables = by_library(view, own, "Operations") + margins(view, own) + mul_over_add(view, own)
+        if own is first:
+            tables += workloads.costs(view, ladders, "The ladder")
+        scope = own[0].scope
+        sections.append(
+            Section(
+                "paper" if own is first else "results",
+                f"{'Prime' if own is first else 'Other prime'} fields: {scope.title}",
+                mode=scope.mode,
+                tables=tables,
+                notes=view.notes(tables),
+            )
+        )
+    return sections
+
+
+def extension_section(view: View, contests: Sequence[Contest]) -> Section:
+    tables = by_library(view, contests, "Operations") + margins(view, contests)
+    tables += inv_over_mul(view, contests)
+    scope = contests[0].scope
+    title = f"Extension fields: {scope.title}"
+    return Section("results", title, mode=scope.mode, tables=tables, notes=view.notes(tables))

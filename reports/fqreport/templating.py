@@ -1,0 +1,55 @@
+"""The Jinja environment of the page and the site. Everything is escaped unless it is our own."""
+
+import importlib.util
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from fqreport.document import Plot, colour
+from fqreport.errors import ResultsError
+from fqreport.units import prefix
+
+FOLDER = Path(__file__).parent / "templates"
+
+
+def _asset(name: str) -> Markup:
+    return Markup((FOLDER / name).read_text(encoding="utf-8"))
+
+
+def _bokeh() -> Markup:
+    """BokehJS, from the installed package. Importing that package would take a second."""
+    spec = importlib.util.find_spec("bokeh")
+    if spec is None or spec.origin is None:
+        raise ResultsError("the page's plots need the Python package bokeh; install it")
+    folder = Path(spec.origin).parent / "server" / "static" / "js"
+    scripts = (folder / name for name in ("bokeh.min.js", "bokeh-api.min.js"))
+    source = "\n".join(script.read_text(encoding="utf-8") for script in scripts)
+    return Markup(source.replace("</script", r"<\/script"))
+
+
+def _plot_data(plot: Plot) -> dict[str, object]:
+    series = [
+        {
+            "name": line.name,
+            "colour": colour(line.colour),
+            "dashed": line.dashed,
+            "points": [(point.x, point.reading.index, point.per) for point in line.points],
+        }
+        for line in plot.series
+    ]
+    return vars(plot) | {"series": series}
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=FileSystemLoader(FOLDER),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    made.globals.update(asset=_asset, bokeh=_bokeh, plot_data=_plot_data, prefix=prefix)
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return made

@@ -1,0 +1,112 @@
+"""Results with known figures, for the tests of the reports."""
+
+from dataclasses import replace
+
+from fqreport.results import ResultsWriter
+from fqreport.schema import (
+    CANARY_TURNS,
+    CLOCK_CYCLES,
+    Cell,
+    CompilerInfo,
+    Failure,
+    Figure,
+    Header,
+    LibraryInfo,
+    MachineInfo,
+    Measurement,
+    Results,
+    Round,
+)
+from fqreport.statistics import interval
+
+HEADER = Header(
+    MachineInfo("Test CPU", "x86_64", ticks_per_second=2e9),
+    suite="made-up",
+    started="2026-01-02T03:04:05Z",
+    commit="c0ffee",
+    compilers=(CompilerInfo("gcc 15", ("-O2",)),),
+    libraries=(
+        LibraryInfo("fq", "fqgen", version="1"),
+        LibraryInfo("gmp", "GMP", version="6.3.0", handicaps=("generic code on this CPU",)),
+    ),
+)
+TICKS_PER_CYCLE = 0.5  # So a cycle is a quarter of a nanosecond.
+COUNTS = {"add": {"A": 1}, "sub": {"A": 1}, "mul": {"M": 1}, "sqr": {"S": 1}, "inv": {"I": 1}}
+
+
+def cell(impl, trace="mul", field="p4w", mode="latency", **more):
+    defaults = {
+        "counts": COUNTS.get(trace, {}),
+        "constant_time": impl.startswith("fq"),
+        "repeat": f"fqbench bench --field {field} --trace {trace} --impl {impl}",
+        "field_key": f"key of {field}",
+        "trace_key": f"key of {trace}",
+    }
+    return Cell(field=field, trace=trace, mode=mode, impl=impl, **defaults | more)
+
+
+def timed(impl, cycles, *place, spread=0.002, status="ok", **more):
+    processes = tuple(cycles * (1 + spread) ** step for step in (-2, -1, 0, 1, 2))
+    _, lo, hi = interval(processes)
+    figure = Figure(cycles, lo, hi, cycles * TICKS_PER_CYCLE, cycles / 4, processes, 80)
+    return Measurement(cell(impl, *place, **more), status, figure)
+
+
+def counted(impl, cycles, target, *place, lo=None, hi=None, extras=None, **more):
+    figure = Figure(cycles, lo or cycles, hi or cycles, None, None, (), 8, extras or {})
+    return Measurement(cell(impl, *place, target=target, timer="modelled", **more), "ok", figure)
+
+
+def failed(impl, status, *place, message="it went wrong", reproduce="", **more):
+    return Measurement(cell(impl, *place, **more), status, None, message, reproduce)
+
+
+def results(*measurements, **header):
+    return Results(replace(HEADER, **header), measurements)
+
+
+def paper():
+    """fq wins mul, ties add and loses inv."""
+    costs = {
+        "fq/montgomery": {"add": 10, "mul": 50, "inv": 9000},
+        "fq/barrett": {"add": 12, "mul": 70, "inv": 9500},
+        "gmp/mpz": {"add": 40, "mul": 240, "inv": 6000},
+        "gmp/mpn": {"add": 10.02, "mul": 125, "inv": 6500},
+    }
+    return [
+        timed(impl, cycles * size, trace, field, bits=int(256 * size))
+        for field, size in (("p4w", 1), ("p2w", 0.5))
+        for impl, own in costs.items()
+        for trace, cycles in own.items()
+    ]
+
+
+def sweep(degrees):
+    return [
+        timed(impl, cost * n, trace, f"GF(2^{n})", field_kind="binary", degree=n, bits=n)
+        for n in degrees
+        for trace in ("mul", "sqr", "inv")
+        for impl, cost in (("fq/clmul", 1), ("gmp/poly", 0.5 if n == 7 else 3))
+    ]
+
+
+def write(path, made):
+    """Writes raw samples from which the estimator gets the same figures back."""
+    with ResultsWriter.create(path, made.header) as writer:
+        for measurement in made.measurements:
+            index = writer.add_cell(measurement.cell)
+            if measurement.figure is None:
+                why = Failure(measurement.status, measurement.message, measurement.reproduce)
+                writer.add_failure(index, why)
+                continue
+            for cycles in measurement.figure.processes:
+                noisy = measurement.status == "disturbed"
+                turns = [2 * (1.3 + 0.05 * i) if noisy else 2 for i in range(17)]
+                sampled = Round(
+                    runs=1000,
+                    ticks=(round(cycles * 1000 * TICKS_PER_CYCLE),) * 16,
+                    clock=(CLOCK_CYCLES * TICKS_PER_CYCLE,) * 17,
+                    canary=tuple(round(CANARY_TURNS * each * TICKS_PER_CYCLE) for each in turns),
+                )
+                writer.add_round(index, sampled)
+    return path
