@@ -1,0 +1,71 @@
+/* mpn_mod: residues of 2 to 16 limbs, called directly and not through gr's method table. */
+#include <gmp.h>
+#include <flint/mpn_mod.h>
+#include <string.h>
+
+typedef struct {
+  ulong limbs[MPN_MOD_MAX_LIMBS];
+} fqb_elt;
+typedef struct {
+  ulong limbs[2 * MPN_MOD_MAX_LIMBS + 1];
+} fqb_wide;
+typedef struct {
+  gr_ctx_t ring;
+  slong n; /* limbs */
+} fqb_ctx;
+
+FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) {
+  ctx->n = field->words;
+  if (_gr_ctx_init_mpn_mod(ctx->ring, field->prime, ctx->n) != GR_SUCCESS) flint_abort();
+}
+FQB_INLINE void fqb_load(fqb_ctx *ctx, fqb_elt *r, const uint8_t *bytes) {
+  memcpy(r, bytes, 8 * ctx->n);
+}
+FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) {
+  memcpy(bytes, a, 8 * ctx->n);
+}
+FQB_INLINE void fqb_copy(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  mpn_mod_set(r->limbs, a->limbs, ctx->ring);
+}
+FQB_INLINE void fqb_cswap(fqb_ctx *ctx, fqb_elt *a, fqb_elt *b, unsigned bit) {
+  if (bit) mpn_mod_swap(a->limbs, b->limbs, ctx->ring);
+}
+
+FQB_INLINE void fqb_add(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+  mpn_mod_add(r->limbs, a->limbs, b->limbs, ctx->ring);
+}
+FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+  mpn_mod_sub(r->limbs, a->limbs, b->limbs, ctx->ring);
+}
+FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  mpn_mod_neg(r->limbs, a->limbs, ctx->ring);
+}
+FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+  mpn_mod_mul(r->limbs, a->limbs, b->limbs, ctx->ring);
+}
+FQB_INLINE void fqb_sqr(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  mpn_mod_sqr(r->limbs, a->limbs, ctx->ring);
+}
+FQB_INLINE void fqb_mul_small(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, uint32_t k) {
+  mpn_mod_mul_ui(r->limbs, a->limbs, k, ctx->ring);
+}
+FQB_INLINE void fqb_inv(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  if (mpn_mod_inv(r->limbs, a->limbs, ctx->ring) != GR_SUCCESS) mpn_mod_zero(r->limbs, ctx->ring);
+}
+
+FQB_INLINE void fqb_mul_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_elt *a, const fqb_elt *b) {
+  flint_mpn_mul_n(w->limbs, a->limbs, b->limbs, ctx->n);
+  w->limbs[2 * ctx->n] = 0;
+}
+FQB_INLINE void fqb_sqr_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_elt *a) {
+  flint_mpn_sqr(w->limbs, a->limbs, ctx->n);
+  w->limbs[2 * ctx->n] = 0;
+}
+FQB_INLINE void fqb_add_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_wide *u, const fqb_wide *v) {
+  mpn_add_n(w->limbs, u->limbs, v->limbs, 2 * ctx->n + 1);
+}
+FQB_INLINE void fqb_reduce(fqb_ctx *ctx, fqb_elt *r, const fqb_wide *w) {
+  slong size = 2 * ctx->n + 1;
+  MPN_NORM(w->limbs, size);
+  mpn_mod_set_mpn(r->limbs, w->limbs, size, ctx->ring);
+}

@@ -1,0 +1,28 @@
+// The prime fields whose element is one machine number. FIELD is the type.
+#include <givaro/modular.h>
+#include <givaro/modular-extended.h>
+#include <givaro/montgomery-int32.h>
+
+#include <cstring>
+#include <optional>
+
+using Field = FIELD;
+struct fqb_ctx {
+  std::optional<Field> field;
+};
+
+#include "scalar.hpp"
+
+FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) {
+  ctx->field.emplace(Field::Residu_t(field->prime[0]));
+}
+FQB_INLINE void fqb_load(fqb_ctx *ctx, fqb_elt *r, const uint8_t *bytes) {
+  uint64_t plain;
+  std::memcpy(&plain, bytes, 8);
+  ctx->field->init(*r, plain);
+}
+FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) {
+  uint64_t plain;
+  ctx->field->convert(plain, *a);
+  std::memcpy(bytes, &plain, 8);
+}

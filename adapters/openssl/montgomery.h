@@ -1,0 +1,54 @@
+/* Residues in Montgomery form, as OpenSSL's generic prime curves hold them. */
+#include <openssl/bn.h>
+
+typedef struct {
+  BN_CTX *scratch;
+  BN_MONT_CTX *montgomery;
+  BIGNUM *p, *spare;
+  int size; /* of an element, in bytes */
+} fqb_ctx;
+
+#include "bignum.h"
+
+FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) {
+  ctx->size = 8 * field->words;
+  ctx->scratch = BN_CTX_new();
+  ctx->spare = BN_new();
+  ctx->p = BN_lebin2bn((const uint8_t *)field->prime, ctx->size, NULL);
+  ctx->montgomery = BN_MONT_CTX_new();
+  if (!BN_MONT_CTX_set(ctx->montgomery, ctx->p, ctx->scratch)) abort();
+}
+FQB_INLINE void fqb_load(fqb_ctx *ctx, fqb_elt *r, const uint8_t *bytes) {
+  BN_lebin2bn(bytes, ctx->size, r->n);
+  BN_to_montgomery(r->n, r->n, ctx->montgomery, ctx->scratch);
+}
+FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) {
+  BN_from_montgomery(ctx->spare, a->n, ctx->montgomery, ctx->scratch);
+  BN_bn2lebinpad(ctx->spare, bytes, ctx->size);
+}
+
+FQB_INLINE void fqb_add(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+  BN_mod_add_quick(r->n, a->n, b->n, ctx->p);
+}
+FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+  BN_mod_sub_quick(r->n, a->n, b->n, ctx->p);
+}
+FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  if (BN_is_zero(a->n))
+    BN_zero(r->n);
+  else
+    BN_usub(r->n, ctx->p, a->n);
+}
+FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+  BN_mod_mul_montgomery(r->n, a->n, b->n, ctx->montgomery, ctx->scratch);
+}
+FQB_INLINE void fqb_sqr(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { fqb_mul(ctx, r, a, a); }
+FQB_INLINE void fqb_inv(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  if (BN_is_zero(a->n)) {
+    BN_zero(r->n);
+    return;
+  }
+  BN_from_montgomery(ctx->spare, a->n, ctx->montgomery, ctx->scratch);
+  BN_mod_inverse(r->n, ctx->spare, ctx->p, ctx->scratch);
+  BN_to_montgomery(r->n, r->n, ctx->montgomery, ctx->scratch);
+}

@@ -1,0 +1,85 @@
+"""Which installed build of its library an adapter uses."""
+
+import functools
+import hashlib
+import os
+import platform
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fqbench.adapters.manifest import Manifest
+from fqbench.adapters.reader import NAME, NAME_RULE
+from fqbench.errors import InputError, suggestion
+from fqbench.locations import cache_folder
+
+
+@dataclass(frozen=True)
+class Build:
+    """`prefix` is searched before the compiler's own folders."""
+
+    label: str = ""
+    prefix: Path | None = None
+    named: bool = False  # By --lib: the library has to come from the prefix.
+
+
+@functools.cache
+def cpu_identity() -> str:
+    """Tells apart the machines that share a cache folder, by CPU model and features."""
+    try:
+        with open("/proc/cpuinfo") as file:
+            first = file.read(1 << 14).split("\n\n")[0]
+    except OSError:
+        first = ""
+    facts = re.findall(
+        r"^(?:vendor_id|cpu family|model|flags|CPU part|Features)\s*:.*", first, re.M
+    )
+    return f"{platform.machine()}-{hashlib.sha256(repr(facts).encode()).hexdigest()[:8]}"
+
+
+def tuned_prefix() -> Path:
+    """Where the libraries built for this CPU are installed."""
+    return cache_folder() / "tuned" / cpu_identity()
+
+
+def default_build() -> Build:
+    return Build(prefix=tuned_prefix() if tuned_prefix().is_dir() else None)
+
+
+def parse_builds(
+    options: Sequence[str], manifests: Mapping[str, Manifest]
+) -> dict[str, list[Build]]:
+    """The builds that --lib names, by adapter name."""
+    builds: dict[str, list[Build]] = {}
+    for option in options:
+        head, has_folder, folder = option.partition("=")
+        name, has_label, label = (part.strip() for part in head.partition("@"))
+        try:
+            if not has_folder and label not in ("packaged", "tuned"):
+                raise InputError("write NAME@LABEL=DIR, NAME@packaged or NAME@tuned")
+            if name.lower() not in manifests:
+                raise InputError(f"there is no adapter {name}{suggestion(name, manifests)}")
+            if has_label and not NAME.fullmatch(label):
+                raise InputError(f"a label needs {NAME_RULE}")
+            build = _build(label, folder if has_folder else None)
+            others = builds.setdefault(manifests[name.lower()].name, [])
+            if any(other.label == label for other in others):
+                raise InputError(f"each build of {name} needs a label of its own")
+        except InputError as error:
+            raise InputError(f"--lib {option}: {error.cause}") from None
+        others.append(build)
+    return builds
+
+
+def _build(label: str, folder: str | None) -> Build:
+    if folder is not None:
+        prefix = Path(os.path.expanduser(folder)).resolve()
+        if not folder or not prefix.is_dir():
+            raise InputError(f"there is no folder {folder}")
+        return Build(label, prefix, named=True)
+    if label == "packaged":
+        return Build(label)
+    if not tuned_prefix().is_dir():
+        raise InputError("nothing has been built for this CPU; run ./just tune-peers")
+    return Build(label, tuned_prefix(), named=True)

@@ -1,0 +1,101 @@
+"""Runs the build command of a manifest, again whenever a file of the adapter has changed."""
+
+import fcntl
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from fqbench.adapters.builds import Build, cpu_identity
+from fqbench.adapters.manifest import Manifest
+from fqbench.adapters.model import Toolchain
+from fqbench.adapters.probing import UnavailableError
+from fqbench.locations import cache_folder
+
+_TIME_LIMIT = 3600
+_NOT_SOURCES = ("__pycache__", "results", "target")
+
+
+class CommandError(Exception):
+    """The build command ran and failed."""
+
+
+def run_build_command(manifest: Manifest, build: Build, toolchain: Toolchain) -> Path:
+    """The folder that holds the command's products."""
+    key = repr((str(manifest.folder), build.prefix, toolchain, cpu_identity()))
+    home = cache_folder() / "adapters" / f"{manifest.name}-{_digest(key.encode())}"
+    home.mkdir(parents=True, exist_ok=True)
+    out, record = home / "out", home / "sources"
+    with open(home / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        sources = _content(manifest, build)
+        complete = all((out / product).is_file() for product in manifest.products)
+        if not (complete and record.is_file() and record.read_text() == sources):
+            record.unlink(missing_ok=True)
+            # From nothing, so that no product depends on a makefile knowing its own headers.
+            shutil.rmtree(out, ignore_errors=True)
+            out.mkdir()
+            _run(manifest, build, toolchain, out, home / "build.log")
+            record.write_text(sources)
+    return out
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _files(root: Path) -> Iterator[Path]:
+    if root.is_file():
+        yield root
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if name[0] != "." and name not in _NOT_SOURCES and Path(folder, name) != cache_folder()
+        )
+        yield from filter(Path.is_file, (Path(folder, name) for name in sorted(names)))
+
+
+def _content(manifest: Manifest, build: Build) -> str:
+    roots = [manifest.folder, *manifest.include, *manifest.watch]
+    if build.named and build.prefix:
+        roots.append(build.prefix)
+    digests = [(str(path), _digest(path.read_bytes())) for root in roots for path in _files(root)]
+    return _digest(repr(digests).encode())
+
+
+def _run(manifest: Manifest, build: Build, toolchain: Toolchain, out: Path, log: Path) -> None:
+    variables = {
+        "CC": toolchain.cc,
+        "CXX": toolchain.cxx,
+        "CFLAGS": shlex.join((*toolchain.flags, "-fPIC")),
+        "CXXFLAGS": shlex.join((*toolchain.flags, "-fPIC")),
+        "FQB_OUT": str(out),
+        "FQB_LIB": str(build.prefix) if build.named else "",
+    }
+    command = [word.replace("{out}", str(out)) for word in manifest.build]
+    with open(log, "w") as output:
+        try:
+            status = subprocess.call(
+                command,
+                cwd=manifest.folder,
+                env={**os.environ, **variables},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                timeout=_TIME_LIMIT,
+            )
+        except OSError as error:
+            raise UnavailableError(f"cannot run {command[0]}: {error.strerror}") from None
+        except subprocess.TimeoutExpired:
+            raise CommandError(f"its build command ran for {_TIME_LIMIT} s; see {log}") from None
+    if status:
+        lines = log.read_text(errors="replace").strip().splitlines() or [f"status {status}"]
+        cause = next((line for line in lines if "error" in line.lower()), lines[-1])
+        raise CommandError(f"its build command failed: {cause.strip()[:300]}; see {log}")
+    for product in manifest.products:
+        if not (out / product).is_file():
+            raise CommandError(f"its build command left no {product} in $FQB_OUT; see {log}")

@@ -1,0 +1,41 @@
+"""Loads the Python file with which an adapter lists its variants itself."""
+
+import functools
+import importlib.util
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from fqbench.adapters.model import Variant
+from fqbench.errors import InputError
+from fqbench.fields.model import Field
+from fqgen.request import Machine
+
+Wanted = Callable[[str, bool], bool]  # (name, runs by default) -> is it worth building?
+
+
+@dataclass(frozen=True)
+class Hook:
+    variants: Callable[[Field, Machine, Wanted], list[Variant]]
+    version: str
+
+
+@functools.cache
+def load_hook(file: Path) -> Hook:
+    spec = importlib.util.spec_from_file_location(f"fqbench_adapter_{file.parent.name}", file)
+    if spec is None or spec.loader is None:
+        raise InputError("`variants` must name a Python file", file)
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module  # Dataclasses look their module up by name.
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        raise InputError(f"{type(error).__name__}: {error}", file, line) from error
+    if not callable(getattr(module, "variants", None)):
+        raise InputError("it must define variants(field, machine, wanted)", file)
+    return Hook(module.variants, str(getattr(module, "VERSION", "")))

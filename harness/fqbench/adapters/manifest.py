@@ -1,0 +1,132 @@
+"""What an adapter.toml says. docs/adapters.md describes each key."""
+
+import dataclasses
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from fqbench.adapters.model import Variant
+from fqbench.fields.model import BinaryField, ExtensionField, Field
+from fqgen.request import Machine
+
+FILE_NAME = "adapter.toml"
+KINDS = ("prime", "binary", "extension")
+SPECIALIZATIONS = ("words", "degree", "field")
+
+# What `min_X` and `max_X` limit: X -> (the attribute of Field, how a message words a limit).
+MEASURES = {
+    "bits": ("coefficient_bits", "{} bits"),
+    "degree": ("degree", "degree {}"),
+    "prime": ("characteristic", "characteristic {}"),
+    "order": ("order", "{} elements"),
+}
+
+
+def runs_on(architectures: tuple[str, ...], machine: Machine) -> bool:
+    return "any" in architectures or machine.arch in (architectures or (platform.machine(),))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One [[variant]] table. `template` is the Variant, still without its source."""
+
+    template: Variant
+    header: str
+    kinds: frozenset[str]
+    fields: tuple[Field, ...] = ()
+    minimum: Mapping[str, int] = dataclasses.field(default_factory=dict, hash=False)
+    maximum: Mapping[str, int] = dataclasses.field(default_factory=dict, hash=False)
+    arch: tuple[str, ...] = ("any",)
+    cpu: frozenset[str] = frozenset()
+    requires: frozenset[str] = frozenset()
+    specialize: frozenset[str] = frozenset()
+    defines: tuple[tuple[str, str], ...] = ()
+    radix_by_words: bool = False
+
+    def is_for(self, field: Field) -> bool:
+        return field.kind in self.kinds or field in self.fields
+
+    def refusal(self, field: Field, machine: Machine) -> str | None:
+        """Why it cannot compute in that field on that machine, if it cannot."""
+        if not self.is_for(field):
+            taken = [f"{kind} fields" for kind in KINDS if kind in self.kinds]
+            return f"it takes only {', '.join(taken + [each.name for each in self.fields])}"
+        for measure, (attribute, wording) in MEASURES.items():
+            if measure in self.minimum and getattr(field, attribute) < self.minimum[measure]:
+                return f"it takes at least {wording.format(self.minimum[measure])}"
+            if measure in self.maximum and getattr(field, attribute) > self.maximum[measure]:
+                return f"it takes at most {wording.format(self.maximum[measure])}"
+        if not runs_on(self.arch, machine):
+            return f"it runs only on {', '.join(self.arch)}"
+        if lacking := self.cpu - machine.features:
+            return f"it needs a CPU with {', '.join(sorted(lacking))}"
+        return None
+
+    def variant(self, field: Field) -> Variant:
+        macros = [*self.defines, *_field_macros(field, self.specialize).items()]
+        lines = [f"#define {name} {value}\n" for name, value in macros]
+        by_words = 64 * field.coefficient_words
+        return dataclasses.replace(
+            self.template,
+            source="".join([*lines, f'#include "{self.header}"\n']),
+            radix_bits=by_words if self.radix_by_words else self.template.radix_bits,
+        )
+
+
+def _field_macros(field: Field, specialize: frozenset[str]) -> dict[str, object]:
+    def initializer(data: bytes) -> str:
+        words = (int.from_bytes(data[i : i + 8], "little") for i in range(0, len(data), 8))
+        return "{" + ", ".join(f"UINT64_C({word:#x})" for word in words) + "}"
+
+    macros: dict[str, object] = {}
+    if specialize & {"words", "field"}:
+        macros["FQB_WORDS"] = field.coefficient_words
+    if specialize & {"degree", "field"}:
+        macros["FQB_DEGREE"] = field.degree
+    if "field" in specialize:
+        macros["FQB_BITS"] = field.coefficient_bits
+        prime = field.characteristic.to_bytes(8 * field.coefficient_words, "little")
+        macros["FQB_PRIME_WORDS"] = initializer(prime)
+        if isinstance(field, BinaryField):
+            modulus = field.polynomial.to_bytes(field.degree // 64 * 8 + 8, "little")
+            macros["FQB_MODULUS_WORDS"] = initializer(modulus)
+        elif isinstance(field, ExtensionField):
+            modulus = b"".join(map(field.base.encode, field.modulus))
+            macros["FQB_MODULUS_WORDS"] = initializer(modulus)
+    return macros
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """An adapter is named after its folder."""
+
+    name: str
+    folder: Path
+    title: str
+    summary: str = ""
+    version: str = ""
+    install: str = ""
+    opt_in: bool = False
+    arch: tuple[str, ...] = ()  # Empty: the host, whichever that is.
+    pkg_config: tuple[str, ...] = ()
+    libraries: tuple[str, ...] = ()
+    sources: tuple[Path, ...] = ()
+    include: tuple[Path, ...] = ()
+    flags: tuple[str, ...] = ()
+    link_flags: tuple[str, ...] = ()
+    build: tuple[str, ...] = ()
+    products: tuple[str, ...] = ()
+    watch: tuple[Path, ...] = ()
+    probe: Path | None = None
+    hook: Path | None = None
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def path(self) -> Path:
+        return self.folder / FILE_NAME
+
+    @property
+    def variant_names(self) -> list[str]:
+        """Those of the [[variant]] tables. A hook's depend on the field."""
+        return list(dict.fromkeys(entry.template.name for entry in self.entries))

@@ -1,0 +1,132 @@
+"""Runs an adapter's probe, a small program that says what its library's build is like."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fqbench.adapters.builds import cpu_identity
+from fqbench.adapters.model import Toolchain
+from fqbench.locations import cache_folder, data_folder
+from fqbench.toolchain import STANDARD
+
+_TIME_LIMIT = 300
+_ENVIRONMENT = (
+    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"
+)  # fmt: skip
+# These come with the compiler or the C library, not with the contestant.
+_RUNTIME = re.compile(r"(ld-|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+|c\+\+abi|\w+san)\.so)")
+
+
+class UnavailableError(Exception):
+    """The library cannot be used on this machine. The text says why."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    version: str = ""
+    handicaps: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    binaries: tuple[str, ...] = ()  # The shared libraries that were loaded, and the archives.
+    headers: tuple[str, ...] = ()
+
+
+def probe(
+    source: Path, toolchain: Toolchain, compile_flags: Sequence[str], link_flags: Sequence[str]
+) -> Findings:
+    """What the probe prints, remembered until a file that it was built from or loaded changes."""
+    language = "c" if source.suffix == ".c" else "c++"
+    compiler = toolchain.cc if language == "c" else toolchain.cxx
+    flags = [flag for flag in toolchain.flags if "sanitize" not in flag]
+    command = [compiler, STANDARD[language], *flags, "-O0", *compile_flags]
+    command += [f"-I{data_folder('runner')}", str(source), *link_flags]
+    environment = [os.environ.get(name) for name in _ENVIRONMENT]
+    key = repr((command, toolchain.description, environment, cpu_identity()))
+    record = cache_folder() / "probes" / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json"
+    # A file that appears in a searched folder can hide one that was used.
+    searched = [flag[2:] for flag in command if flag.startswith(("-I", "-L"))]
+    try:
+        saved = json.loads(record.read_text())
+        values = {k: tuple(v) if isinstance(v, list) else v for k, v in saved["findings"].items()}
+        findings = Findings(**values)  # type: ignore[arg-type]
+        if saved["stamp"] == stamp([*findings.binaries, *findings.headers, *searched]):
+            return findings
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        pass
+    record.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=record.parent) as scratch:
+        findings = _build_and_run(command, Path(scratch))
+        files = [*findings.binaries, *findings.headers, *searched]
+        fresh = Path(scratch) / "record"
+        fresh.write_text(
+            json.dumps({"findings": dataclasses.asdict(findings), "stamp": stamp(files)})
+        )
+        fresh.replace(record)
+    return findings
+
+
+def stamp(paths: Iterable[str | Path]) -> str:
+    """Changes whenever one of the files is written: unlike mtime, ctime cannot be set back."""
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            status = os.stat(path)
+            digest.update(repr((str(path), status.st_ino, status.st_ctime_ns)).encode())
+        except OSError:
+            digest.update(b"absent")
+    return digest.hexdigest()
+
+
+def _run(command: Sequence[str], **environment: str) -> str:
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            env={**os.environ, "LC_ALL": "C", **environment},
+            timeout=_TIME_LIMIT,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise UnavailableError(f"its probe took more than {_TIME_LIMIT} s") from None
+    if done.returncode:
+        found = re.search(
+            r"cannot find -l[^\s:]+|undefined reference.*|(?<=error: ).*", done.stderr
+        )
+        last = done.stderr.strip().rpartition("\n")[2]
+        cause = found[0] if found else last or f"its probe ended with status {done.returncode}"
+        raise UnavailableError(cause)
+    return done.stdout
+
+
+def _build_and_run(command: list[str], scratch: Path) -> Findings:
+    program, rule = scratch / "probe", scratch / "probe.d"
+    linked = _run([*command, "-MD", "-MF", str(rule), "-Wl,--trace", "-o", str(program)])
+    archives = [
+        line
+        for line in linked.splitlines()
+        if line.endswith(".a") and not re.search(r"/lib(gcc\w*|\w+_nonshared)\.a", line)
+    ]
+    loaded = re.findall(r"=> (/.*) \(0x", _run([str(program)], LD_TRACE_LOADED_OBJECTS="1"))
+    binaries = [path for path in (*loaded, *archives) if not _RUNTIME.match(Path(path).name)]
+    prerequisites = rule.read_text().partition(": ")[2].replace("\\\n", " ")
+    headers = [re.sub(r"\\(.)", r"\1", w) for w in re.findall(r"(?:\\.|\S)+", prerequisites)]
+    said: dict[str, list[str]] = {"version": [], "handicap": [], "feature": []}
+    for line in _run([str(program)]).splitlines():
+        word, _, rest = line.strip().partition(" ")
+        said.setdefault(word, []).append(rest.strip())
+    return Findings(
+        version=", ".join(said["version"]),
+        handicaps=tuple(said["handicap"]),
+        features=tuple(said["feature"]),
+        binaries=tuple(dict.fromkeys(binaries)),
+        headers=tuple(headers),
+    )

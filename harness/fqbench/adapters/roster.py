@@ -1,0 +1,220 @@
+"""Who takes part: the adapters found, the user's selection, and each field's contestants."""
+
+import dataclasses
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from fqbench.adapters.builds import Build, default_build, parse_builds
+from fqbench.adapters.discovery import find_adapters, is_shipped
+from fqbench.adapters.hooks import load_hook
+from fqbench.adapters.manifest import Entry, Manifest, runs_on
+from fqbench.adapters.model import Contestant, Library, Toolchain, Variant
+from fqbench.adapters.probing import UnavailableError
+from fqbench.adapters.resolution import Resolved, resolve
+from fqbench.errors import InputError, suggestion
+from fqbench.fields.model import Field
+from fqbench.toolchain import host_toolchains
+from fqgen.request import Machine
+
+
+@dataclasses.dataclass(frozen=True)
+class _Choice:
+    """Which variants of one adapter are asked for."""
+
+    every: bool = False
+    defaults: bool = False
+    names: tuple[str, ...] = ()
+
+    def wants(self, name: str, default: bool) -> bool:
+        return self.every or (self.defaults and default) or name in self.names
+
+
+class Roster:
+    """Libraries are looked for when first needed; those that the user names, at once.
+
+    `impls` are adapters, or `adapter/variant`. `libs` are written as for --lib.
+    """
+
+    def __init__(
+        self,
+        impls: Sequence[str] = (),
+        adapter_folders: Sequence[str | Path] = (),
+        libs: Sequence[str] = (),
+        toolchains: Sequence[Toolchain] | None = None,
+    ) -> None:
+        self._manifests = find_adapters(adapter_folders)
+        self._builds = parse_builds(libs, self._manifests)
+        self._named = self._choices(impls)
+        self.toolchains = list(toolchains or host_toolchains())
+        self.messages: list[str] = []
+        self._resolved: dict[tuple[str, Build, Toolchain], Resolved | None] = {}
+        for manifest in self.manifests:
+            if manifest.name in self._named or manifest.name in self._builds:
+                self._check_named(manifest)
+
+    @property
+    def manifests(self) -> list[Manifest]:
+        """Every adapter that was found, selected or not."""
+        return list(self._manifests.values())
+
+    @property
+    def libraries(self) -> list[Library]:
+        """Those resolved so far, one for each build."""
+        found: dict[tuple[str, str], Library] = {}
+        for resolved in filter(None, self._resolved.values()):
+            found.setdefault((resolved.library.adapter, resolved.library.build), resolved.library)
+        return list(found.values())
+
+    def installed(self, adapter: str) -> list[Library]:
+        """The builds of one adapter's library. If there is none, `messages` says why."""
+        builds = self._resolutions(self._manifests[adapter.lower()])
+        return [each.library for each, toolchain in builds if toolchain == self.toolchains[0]]
+
+    def contestants(
+        self, field: Field, machine: Machine, impls: Sequence[str] | None = None
+    ) -> list[Contestant]:
+        """`impls` is a suite's selection, which holds if the user named none."""
+        choices = self._named or self._unnamed_choices(impls or ())
+        return [
+            contestant
+            for manifest in self.manifests
+            if manifest.name in choices and runs_on(manifest.arch, machine)
+            for contestant in self._entrants(manifest, choices[manifest.name], field, machine)
+        ]
+
+    def declined(self, field: Field, machine: Machine) -> list[tuple[str, str]]:
+        """The variants that the user named one by one and that do not take this field, and why."""
+        reasons = []
+        for adapter, choice in self._named.items():
+            manifest = self._manifests[adapter.lower()]
+            for name in choice.names:
+                if reason := self._refusal(manifest, name, field, machine):
+                    reasons.append((f"{adapter}/{name}", reason))
+        return reasons
+
+    def _choices(self, impls: Sequence[str]) -> dict[str, _Choice]:
+        choices: dict[str, _Choice] = {}
+        for impl in (part.strip() for text in impls for part in text.split(",")):
+            adapter, _, variant = impl.partition("/")
+            manifest = self._manifests.get(adapter.lower())
+            if manifest is None:
+                known = [each.name for each in self.manifests]
+                known += [f"{m.name}/{name}" for m in self.manifests for name in m.variant_names]
+                same = [name for name in known if name.partition("/")[2] == impl]
+                hint = suggestion(same[0] if same else impl, known) or suggestion(adapter, known)
+                raise InputError(
+                    f"unknown implementation {impl!r}{hint or '; see fqbench list impls'}"
+                )
+            names = manifest.variant_names
+            if variant and not manifest.hook and variant not in names:
+                hint = suggestion(variant, names) or f"; it has {', '.join(names)}"
+                raise InputError(f"{manifest.name} has no variant {variant!r}{hint}")
+            before = choices.get(manifest.name, _Choice())
+            chosen = dict.fromkeys(filter(None, (*before.names, variant)))
+            choices[manifest.name] = _Choice(every=before.every or not variant, names=tuple(chosen))
+        return choices
+
+    def _unnamed_choices(self, impls: Sequence[str]) -> dict[str, _Choice]:
+        """A suite cannot know the user's own adapters, so they join whatever it selects."""
+        joining = {
+            manifest.name: _Choice(defaults=True)
+            for manifest in self.manifests
+            if (not manifest.opt_in or manifest.name in self._builds)
+            and not (impls and is_shipped(manifest))
+        }
+        return joining | self._choices(impls)
+
+    def _resolutions(self, manifest: Manifest) -> Iterator[tuple[Resolved, Toolchain]]:
+        for build in self._builds.get(manifest.name) or [default_build()]:
+            for toolchain in self.toolchains:
+                key = (manifest.name, build, toolchain)
+                if key not in self._resolved:
+                    self._resolved[key] = self._resolve(manifest, build, toolchain)
+                if resolved := self._resolved[key]:
+                    yield resolved, toolchain
+
+    def _resolve(self, manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved | None:
+        resolved: Resolved | None = None
+        try:
+            resolved = resolve(manifest, build, toolchain)
+            message = resolved.warning
+        except UnavailableError as error:
+            name = "@".join(filter(None, (manifest.name, build.label)))
+            name += f" with {toolchain.label}" if toolchain.label else ""
+            advice = f"; install {manifest.install}" if manifest.install and not build.named else ""
+            message = f"{name} is not available ({error}){advice}"
+            if manifest.name in self._named or manifest.name in self._builds:
+                raise InputError(message) from None
+        if message and message not in self.messages:
+            self.messages.append(message)
+        return resolved
+
+    def _check_named(self, manifest: Manifest) -> None:
+        builds = [resolved for resolved, _ in self._resolutions(manifest)]
+        for name in self._named.get(manifest.name, _Choice()).names:
+            entries = [entry for entry in manifest.entries if entry.template.name == name]
+            if entries and not any(_supports(each, entry) for each in builds for entry in entries):
+                raise InputError(f"{manifest.name}/{name}: {_lack(builds[0], entries[0])}")
+
+    def _entrants(
+        self, manifest: Manifest, choice: _Choice, field: Field, machine: Machine
+    ) -> Iterator[Contestant]:
+        entries = [
+            entry
+            for entry in manifest.entries
+            if choice.wants(entry.template.name, entry.template.default)
+            and entry.refusal(field, machine) is None
+        ]
+        hooked: list[Variant] = []
+        if manifest.hook:
+            offered = load_hook(manifest.hook).variants(field, machine, choice.wants)
+            hooked = [each for each in offered if choice.wants(each.name, each.default)]
+        if not entries and not hooked:
+            return
+        for resolved, toolchain in self._resolutions(manifest):
+            variants: dict[str, Variant] = {}
+            listed = [entry.variant(field) for entry in entries if _supports(resolved, entry)]
+            for variant in (*listed, *hooked):
+                variants.setdefault(variant.name, variant)
+            for variant in variants.values():
+                if resolved.build_failure:  # Reported like any other failed build, cell by cell.
+                    source = f"#error {json.dumps(resolved.build_failure)}\n"
+                    variant = dataclasses.replace(variant, source=source)
+                yield Contestant(resolved.library, variant, toolchain)
+
+    def _refusal(self, manifest: Manifest, name: str, field: Field, machine: Machine) -> str | None:
+        if not runs_on(manifest.arch, machine):
+            return f"it runs only on {', '.join(manifest.arch) or 'the host'}"
+        offered: list[str] = []
+        if manifest.hook:
+
+            def note(candidate: str, default: bool) -> bool:
+                offered.append(candidate)
+                return False
+
+            unasked = load_hook(manifest.hook).variants(field, machine, note)
+            offered += [variant.name for variant in unasked]
+        if name in offered:
+            return None
+        entries = [entry for entry in manifest.entries if entry.template.name == name]
+        if not entries:
+            others = f"; it has {', '.join(dict.fromkeys(offered))}" if offered else ""
+            return f"{manifest.name} has no such variant for this field{others}"
+        fitting = [entry for entry in entries if entry.refusal(field, machine) is None]
+        if not fitting:
+            nearest = [entry for entry in entries if entry.is_for(field)] or entries
+            return nearest[-1].refusal(field, machine)
+        builds = [resolved for resolved, _ in self._resolutions(manifest)]
+        if any(_supports(each, entry) for each in builds for entry in fitting):
+            return None
+        return _lack(builds[0], fitting[0])
+
+
+def _supports(resolved: Resolved, entry: Entry) -> bool:
+    return bool(resolved.build_failure) or entry.requires <= resolved.features
+
+
+def _lack(resolved: Resolved, entry: Entry) -> str:
+    lacking = ", ".join(sorted(entry.requires - resolved.features))
+    return f"{resolved.library.title} {resolved.library.version} has no {lacking}"
