@@ -1,0 +1,11 @@
+"""How large an input may be. docs/fields.md and docs/traces.md state the same figures."""
+
+FIELD_BITS = 8_192
+NUMBER_BITS = 2 * FIELD_BITS + 64  # Of any number on the way to a modulus, constant or operand.
+NESTING = 32
+LINE_LENGTH = 100_000  # A dense polynomial of the largest degree fits.
+FILE_BYTES = 64 << 20
+TRACE_LINES = 100_000  # In a file, and again once its blocks and `for` loops are written out.
+WRITTEN_OPERATIONS = 3 * TRACE_LINES  # One line such as x = y^4 holds several.
+EXECUTED_OPERATIONS = 10_000_000  # In one round, which the oracle has to replay.
+TABLE_SIZE = 256

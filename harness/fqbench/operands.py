@@ -1,0 +1,172 @@
+"""Tables of operands: a header that names the inputs, then one row for each run."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from fqbench.errors import InputError, suggestion
+from fqbench.expressions import integer_value, located, parse_expression
+from fqbench.fields.binary_polynomials import remainder
+from fqbench.fields.model import BinaryField, Field
+from fqbench.text import excerpt, read_text
+from fqbench.traces.model import Input, Scalar, Trace
+
+_PLAIN_NUMBER = re.compile(r"0[xX][0-9a-fA-F]{1,2048}|[1-9][0-9]{0,2000}|0")
+_ROUNDED = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?[eE][-+]?[0-9]+")
+
+
+@dataclass(frozen=True)
+class Operands:
+    """One run's values, in the orders of trace.inputs and trace.scalars.
+
+    Elements are canonical. Scalars are not yet clamped.
+    """
+
+    elements: tuple[int, ...]
+    scalars: tuple[int, ...] = ()
+
+
+def operand_names(trace: Trace) -> list[str]:
+    """The columns that a table for this trace needs."""
+    return [each.name for each in trace.scalars] + [
+        each.name for each in trace.inputs if not each.feed_only
+    ]
+
+
+def make_operands(trace: Trace, field: Field, values: dict[str, int]) -> Operands:
+    """Checks a user's integers, given by name. Inputs that only the feed reads get 1."""
+    for name in operand_names(trace):
+        if name not in values:
+            raise InputError(f"no value for {name}; {trace.name} reads {_listed(trace)}")
+    return Operands(
+        tuple(
+            1 if each.feed_only else _element(each, values[each.name], field)
+            for each in trace.inputs
+        ),
+        tuple(_scalar(each, values[each.name]) for each in trace.scalars),
+    )
+
+
+def _listed(trace: Trace) -> str:
+    return excerpt(", ".join(operand_names(trace)), 200)
+
+
+def _element(declared: Input, value: int, field: Field) -> int:
+    p = field.characteristic
+    if declared.keep_bits is not None and value >= 0:
+        value &= (1 << declared.keep_bits) - 1
+        if isinstance(field, BinaryField):
+            value = remainder(value, field.polynomial)
+        value %= field.order
+    if abs(value) >= (p if declared.base else field.order):
+        where = f"the prime field of {field.name}" if declared.base else field.name
+        raise InputError(
+            f"{declared.name} = {excerpt(hex(value))} is too large for {where}; reduce it first"
+        )
+    if value >= 0:
+        return value
+    rest, negated, weight = -value, 0, 1
+    while rest:
+        rest, coefficient = divmod(rest, p)
+        negated, weight = negated + -coefficient % p * weight, weight * p
+    return negated
+
+
+def _scalar(declared: Scalar, value: int) -> int:
+    if value < 0 or value >> declared.bits:
+        raise InputError(f"the scalar {declared.name} must be from 0 to 2^{declared.bits}-1")
+    return value
+
+
+def read_operands(path: str | Path, trace: Trace, field: Field) -> list[Operands]:
+    """The rows of a CSV file. Columns that the trace does not read are left alone."""
+    records = _records(read_text(Path(path)), path)
+    line, header = next(records, (None, []))
+    if not header:
+        raise InputError(f"the table is empty; its first line names {_listed(trace)}", path)
+    with located(path, line):
+        columns = _columns(header, trace)
+    names, rows = {"p": Fraction(field.characteristic)}, []
+    for line, cells in records:
+        with located(path, line):
+            if len(cells) > len(header):
+                raise InputError(f"{len(cells)} values, but the header has {len(header)} columns")
+            cells += [""] * (len(header) - len(cells))
+            values = {name: _number(name, cells[i], names) for name, i in columns.items()}
+            rows.append(make_operands(trace, field, values))
+    if not rows:
+        raise InputError("the table has a header but no rows", path, line)
+    return rows
+
+
+def _records(text: str, path: object) -> Iterator[tuple[int, list[str]]]:
+    """Each row that holds anything, with its line number, less the empty cells at its end."""
+    lines = [
+        "" if re.match(r'\s*("?#|sep=.?\s*$)', line) else line.rstrip("; \t")
+        for line in text.split("\n")
+    ]
+    header = next((line for line in lines if line.strip(",;\t ")), "")
+    separator = next((each for each in ",;\t" if each in header.strip()), ",")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+    try:
+        for record in reader:
+            cells = [cell.strip() for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"not a table: {error}", path, reader.line_num) from None
+
+
+def _columns(header: Sequence[str], trace: Trace) -> dict[str, int]:
+    wanted = operand_names(trace)
+    positions: dict[str, list[int]] = {}
+    for position, cell in enumerate(header):
+        positions.setdefault(cell, []).append(position)
+    for name in wanted:
+        if name not in positions:
+            spare = suggestion(name, set(header[:100]) - set(wanted))
+            hint = spare.replace("did you mean ", "is it the column ")
+            raise InputError(
+                f"the header has no column {name}{excerpt(hint).rstrip('?')}"
+                f"{'? The' if hint else '; the'} trace {trace.name} reads {_listed(trace)}"
+            )
+        if len(positions[name]) > 1:
+            raise InputError(f"the header has the column {name} twice")
+    return {name: positions[name][0] for name in wanted}
+
+
+def _number(name: str, cell: str, names: dict[str, Fraction]) -> int:
+    if _PLAIN_NUMBER.fullmatch(cell):
+        return int(cell, 0)
+    if not cell:
+        raise InputError(f"no value for {name}")
+    prefix = f"{name} = '{excerpt(cell)}': "
+    if _ROUNDED.fullmatch(cell):
+        raise InputError(f"{prefix}a spreadsheet has rounded this number; keep the column as text")
+    if cell.lower().startswith("bytes:"):
+        try:
+            return int.from_bytes(bytes.fromhex(cell[6:].replace("_", "")), "little")
+        except ValueError:
+            raise InputError(f"{prefix}expected pairs of hexadecimal digits") from None
+    if re.fullmatch(r"[0-9a-fA-F]+", cell) and not cell.isdigit():
+        raise InputError(f"{prefix}write 0x before a number, or bytes: before little-endian bytes")
+    with located(None, None, prefix):
+        return integer_value(parse_expression(cell), names)
+
+
+def write_operands(trace: Trace, rows: Sequence[Operands]) -> str:
+    """The CSV text that read_operands turns back into these rows."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(operand_names(trace))
+    for row in rows:
+        pairs = zip(trace.inputs, row.elements, strict=True)
+        elements = [value for each, value in pairs if not each.feed_only]
+        writer.writerow(hex(value) for value in (*row.scalars, *elements))
+    return text.getvalue()

@@ -1,0 +1,149 @@
+"""Runs a trace. Statements become closures over one list of registers, once per oracle."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from fqbench.errors import InputError
+from fqbench.fields.model import Field
+from fqbench.operands import Operands
+from fqbench.oracle.meaning import arithmetic_of, constant_value, misfit
+from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, Trace
+from fqbench.traces.recoders import recode
+
+_Action: TypeAlias = Callable[[], None]
+_Step: TypeAlias = tuple[Callable[..., int], int, int, int | None, int]
+_Indices: TypeAlias = tuple[int, ...]
+
+# Operations that are another one with the same operands, or with the only operand twice.
+_SAME_AS = {"sqr": "mul", "sqr_wide": "mul_wide", "mul_base": "mul", "add_wide": "add"}
+
+
+class DivisionByZero(InputError):
+    """The trace inverts 0 on these operands."""
+
+
+class Oracle:
+    def __init__(self, trace: Trace, field: Field) -> None:
+        if cause := misfit(trace, field):
+            raise InputError(f"cannot run in {field.name}: {cause}", trace.source or trace.name)
+        self.trace, self.field = trace, field
+        self._arithmetic = arithmetic_of(field)
+        self._slots: dict[str, int] = {}
+        self._registers: list[int] = []
+        self._scalars: dict[str, int] = {}
+        self._inputs = [self._slot(each.name) for each in trace.inputs]
+        self._outputs = [self._slot(name) for name in trace.outputs]
+        for constant in trace.constants:
+            value = self._arithmetic.enter(constant_value(constant, field))
+            self._registers[self._slot(constant.name)] = value
+        self._body = self._sequence(trace.body)
+
+    def outputs(self, operands: Operands) -> tuple[int, ...]:
+        """The outputs of one round."""
+        self._load(operands)
+        self._body()
+        return self._read(self._outputs)
+
+    def advance(self, operands: Operands, rounds: int) -> tuple[Operands, tuple[int, ...]]:
+        """The inputs after that many rounds, and the last round's outputs (none after 0 rounds)."""
+        if rounds < 1:
+            return operands, ()
+        if self.trace.scalars:  # Every round starts afresh.
+            return operands, self.outputs(operands)
+        self._load(operands)
+        self._sequence((*self.trace.body, *self.trace.feed), times=rounds)()
+        return Operands(self._read(self._inputs)), self._read(self._outputs)
+
+    def _load(self, operands: Operands) -> None:
+        for slot, element in zip(self._inputs, operands.elements, strict=True):
+            self._registers[slot] = self._arithmetic.enter(element)
+        for scalar, value in zip(self.trace.scalars, operands.scalars, strict=True):
+            self._scalars[scalar.name] = scalar.clamp(value)
+
+    def _read(self, slots: Sequence[int]) -> tuple[int, ...]:
+        return tuple(self._arithmetic.leave(self._registers[slot]) for slot in slots)
+
+    def _slot(self, name: str, indices: _Indices = ()) -> int:
+        table, picked, index = name.partition("[$")
+        if picked:
+            name = f"{table}[{indices[int(index[:-1])]}]"
+        if name not in self._slots:
+            self._slots[name] = len(self._registers)
+            self._registers.append(0)
+        return self._slots[name]
+
+    def _sequence(
+        self, statements: Sequence[Statement], indices: _Indices = (), times: int = 1
+    ) -> _Action:
+        if all(isinstance(each, Op) for each in statements):
+            steps = [self._step(each, indices) for each in statements if isinstance(each, Op)]
+            return partial(self._run_steps, steps, times)
+        actions = []
+        for are_ops, run in itertools.groupby(statements, lambda each: isinstance(each, Op)):
+            if are_ops:
+                actions.append(self._sequence(list(run), indices))
+            else:
+                actions += [self._control(each, indices) for each in run]
+        return partial(_run_actions, actions, times)
+
+    def _step(self, op: Op, indices: _Indices) -> _Step:
+        function: Callable[..., int]
+        if op.kind == "copy":
+            function = int
+        elif op.kind == "frobenius":
+            function = partial(self._arithmetic.frobenius, amount=op.amount)
+        else:
+            function = getattr(self._arithmetic, _SAME_AS.get(op.kind, op.kind))
+        slots = [self._slot(name, indices) for name in op.operands]
+        second = slots[-1] if len(slots) == 2 or op.kind in _SAME_AS else None
+        return function, self._slot(op.target, indices), slots[0], second, op.line
+
+    def _run_steps(self, steps: Sequence[_Step], times: int) -> None:
+        registers, line = self._registers, 0
+        try:
+            for _ in range(times):
+                for function, target, a, b, line in steps:  # noqa: B007 (the handler reads it)
+                    if b is None:
+                        registers[target] = function(registers[a])
+                    else:
+                        registers[target] = function(registers[a], registers[b])
+        except ZeroDivisionError:
+            source = self.trace.source or self.trace.name
+            raise DivisionByZero("division by zero", source, line or None) from None
+
+    def _control(self, statement: Statement, indices: _Indices) -> _Action:
+        if isinstance(statement, Repeat):
+            return self._sequence(statement.body, indices, statement.count)
+        if isinstance(statement, Schedule):
+            return partial(self._run_schedule, statement, {})
+        assert isinstance(statement, Swap | Ladder)
+        pairs = [(self._slot(a, indices), self._slot(b, indices)) for a, b in statement.pairs]
+        if isinstance(statement, Swap):
+            return partial(self._swap, pairs, statement.scalar, statement.bit)
+        return partial(self._run_ladder, statement, pairs, self._sequence(statement.body, indices))
+
+    def _swap(self, pairs: Sequence[tuple[int, int]], scalar: str, bit: int) -> None:
+        if self._scalars[scalar] >> bit & 1:
+            registers = self._registers
+            for a, b in pairs:
+                registers[a], registers[b] = registers[b], registers[a]
+
+    def _run_ladder(self, ladder: Ladder, pairs: Sequence[tuple[int, int]], body: _Action) -> None:
+        for bit in reversed(range(ladder.bits)):
+            self._swap(pairs, ladder.scalar, bit)
+            body()
+            self._swap(pairs, ladder.scalar, bit)
+
+    def _run_schedule(self, schedule: Schedule, prepared: dict[tuple[int, ...], _Action]) -> None:
+        for step in recode(schedule, self._scalars[schedule.scalar]):
+            if step not in prepared:
+                prepared[step] = self._sequence(schedule.cases[step[0]], step[1:])
+            prepared[step]()
+
+
+def _run_actions(actions: Sequence[_Action], times: int) -> None:
+    for _ in range(times):
+        for action in actions:
+            action()

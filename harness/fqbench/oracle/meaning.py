@@ -1,0 +1,55 @@
+"""What a trace means in a given field: its arithmetic, its constants, or why it has no meaning."""
+
+from functools import lru_cache
+
+from fqbench.errors import InputError
+from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField
+from fqbench.fields.reader import parse_field
+from fqbench.oracle.arithmetic import Arithmetic, PrimeArithmetic
+from fqbench.oracle.binary import BinaryArithmetic
+from fqbench.oracle.extension import ExtensionArithmetic
+from fqbench.text import excerpt
+from fqbench.traces.model import Constant, Op, Trace, walk
+
+_BINARY_ONLY = ("low", "sqrt", "trace", "solve")
+
+
+@lru_cache(maxsize=512)
+def arithmetic_of(field: Field) -> Arithmetic:
+    if isinstance(field, BinaryField):
+        return BinaryArithmetic(field.polynomial)
+    if isinstance(field, ExtensionField):
+        return ExtensionArithmetic(field.base.p, field.modulus)
+    return PrimeArithmetic(field.characteristic)
+
+
+def constant_value(constant: Constant, field: Field) -> int:
+    """The element that a constant stands for."""
+    if cause := _constant_misfit(constant, field):
+        raise InputError(cause)
+    p, arithmetic = field.characteristic, arithmetic_of(field)
+    magnitude = abs(constant.value) % (p if constant.integer else field.order)
+    value = arithmetic.mul(arithmetic.enter(magnitude), pow(constant.divisor, -1, p))
+    return arithmetic.leave(arithmetic.neg(value) if constant.value < 0 else value)
+
+
+def _constant_misfit(constant: Constant, field: Field) -> str | None:
+    if constant.divisor % field.characteristic == 0:
+        return f"it divides by {excerpt(str(constant.divisor))}, which is zero in {field.name}"
+    if constant.integer or isinstance(field, PrimeField) or abs(constant.value) < field.order:
+        return None
+    return f"the constant {excerpt(constant.name.lstrip('#'))} is no element of {field.name}"
+
+
+def misfit(trace: Trace, field: Field) -> str | None:
+    """Why the trace makes no sense in this field, or None if it does."""
+    if trace.field is not None and parse_field(trace.field) != field:
+        return f"it is written for the field {trace.field}"
+    for constant in trace.constants:
+        if cause := _constant_misfit(constant, field):
+            return cause
+    if not isinstance(field, BinaryField):
+        for statement in walk((*trace.body, *trace.feed)):
+            if isinstance(statement, Op) and statement.kind in _BINARY_ONLY:
+                return f"{statement.kind}() on line {statement.line} needs a binary field"
+    return None

@@ -1,0 +1,298 @@
+"""Writes out a file's tree: blocks are inlined and `for` loops unrolled."""
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from fqbench import limits
+from fqbench.errors import InputError, suggestion
+from fqbench.expressions import Call, Span, rational_value
+from fqbench.traces.lowering import FUNCTIONS, Lowering
+from fqbench.traces.model import (
+    Constant,
+    Input,
+    Ladder,
+    Op,
+    Repeat,
+    Scalar,
+    Schedule,
+    Statement,
+    Swap,
+)
+from fqbench.traces.recoders import find_recoder
+from fqbench.traces.registers import deliver, is_picked, read_by, shown, table_of, written_by
+from fqbench.traces.scope import Scope
+from fqbench.traces.syntax import Node
+
+_TOP_LEVEL = ("title", "category", "field", "use", "input", "output", "scalar", "const", "block")
+
+
+@dataclass
+class Draft:
+    """What a file says, before anything is inferred or checked as a whole."""
+
+    settings: dict[str, Node] = field(default_factory=dict)
+    inputs: dict[str, Input] = field(default_factory=dict)
+    outputs: dict[str, int] = field(default_factory=dict)  # With the line that declares each.
+    scalars: dict[str, Scalar] = field(default_factory=dict)
+    constants: dict[str, Constant] = field(default_factory=dict)
+    tables: dict[str, int] = field(default_factory=dict)
+    body: list[Statement] = field(default_factory=list)
+    feed: list[Op] = field(default_factory=list)
+    lines: dict[int, int] = field(default_factory=dict)  # By id(), of each Swap and Ladder.
+
+
+def expand(tree: Sequence[Node], source: str, library: Callable[[str], list[Node]]) -> Draft:
+    """`library` gives the tree of the file that a `use` line names."""
+    expansion = _Expansion(source, library)
+    expansion.run(tree, expansion.top)
+    return expansion.draft
+
+
+class _Expansion:
+    def __init__(self, source: str, library: Callable[[str], list[Node]]) -> None:
+        self._source, self._library = source, library
+        self._lowering = Lowering(self._call)
+        self.draft = Draft(constants=self._lowering.constants, body=self._lowering.output)
+        self.top = Scope(self.draft.tables)
+        self._declared: dict[str, Fraction] = {}  # The constants, which blocks see too.
+        self._blocks: dict[str, Node] = {}
+        self._used: set[str] = set()
+        self._enclosing: list[str] = []
+        self._calls = itertools.count(1)
+        self._lines = 0
+
+    def run(self, nodes: Iterable[Node], scope: Scope) -> None:
+        outer_line = self._lowering.line
+        for node in nodes:
+            # Operations of a library's block carry the line that called it.
+            self._lowering.line = node.line if node.file == self._source else outer_line
+            try:
+                self._spend(1)
+                if node.keyword in _TOP_LEVEL and self._enclosing:
+                    raise InputError(
+                        f"`{node.keyword}` cannot stand inside `{self._enclosing[-1]}`"
+                    )
+                _HANDLERS[node.keyword](self, node, scope)
+            except InputError as error:
+                if error.file is not None:
+                    raise
+                raise InputError(error.cause, node.file, node.line) from None
+        self._lowering.line = outer_line
+
+    def _spend(self, lines: int) -> None:
+        self._lines += lines
+        if self._lines > limits.TRACE_LINES:
+            raise InputError(f"written out, this is over the limit of {limits.TRACE_LINES:,} lines")
+
+    def _inner(self, node: Node, scope: Scope) -> list[Statement]:
+        """The statements of a node's body, apart from the output so far."""
+        if len(self._enclosing) >= limits.NESTING:
+            raise InputError(f"nested more than {limits.NESTING} deep; blocks cannot recurse")
+        outer, self._lowering.output = self._lowering.output, []
+        self._enclosing.append(node.keyword)
+        self.run(node.body, scope)
+        self._enclosing.pop()
+        inner, self._lowering.output = self._lowering.output, outer
+        return inner
+
+    def _claim(self, name: str) -> None:
+        if name in self.draft.inputs or name in self.draft.scalars or name in self._declared:
+            raise InputError(f"{name} is declared twice")
+
+    def setting(self, node: Node, scope: Scope) -> None:
+        if self.draft.settings.setdefault(node.keyword, node) is not node:
+            raise InputError(f"`{node.keyword}` is given twice")
+
+    def use(self, node: Node, scope: Scope) -> None:
+        if node.word not in self._used:
+            self._used.add(node.word)
+            self.run(self._library(node.word), scope)
+
+    def input(self, node: Node, scope: Scope) -> None:
+        bits = None
+        if "bits" in node.options:
+            bits = scope.bounded(node.options["bits"][0], "bits", 1, limits.FIELD_BITS)
+        for name in scope.targets(node.names):
+            self._claim(name)
+            self.draft.inputs[name] = Input(name, "base" in node.options, bits)
+
+    def output(self, node: Node, scope: Scope) -> None:
+        for name in scope.targets(node.names):
+            if name in self.draft.outputs:
+                raise InputError(f"{name} is declared twice")
+            self.draft.outputs[name] = node.line
+
+    def scalar(self, node: Node, scope: Scope) -> None:
+        self._claim(node.word)
+        bits = scope.bounded(node.options["bits"][0], "bits", 1, limits.FIELD_BITS)
+        masks = []
+        for option in ("clear", "set"):
+            spans = [scope.span(each) for each in node.options.get(option, ())]
+            if any(not each or each.start < 0 or each.stop > bits for each in spans):
+                raise InputError(f"`{option}` takes bit positions from 0 to {bits - 1}")
+            masks.append(sum(1 << bit for bit in set().union(*spans)))
+        self.draft.scalars[node.word] = Scalar(node.word, bits, *masks)
+
+    def const(self, node: Node, scope: Scope) -> None:
+        self._claim(node.word)
+        assert not isinstance(node.values[0], Span)
+        value = rational_value(node.values[0], scope.numbers)
+        self._declared[node.word] = scope.numbers[node.word] = value
+        scope.bound[node.word] = node.word
+        constant = Constant(node.word, value.numerator, divisor=value.denominator)
+        self.draft.constants[node.word] = constant
+
+    def table(self, node: Node, scope: Scope) -> None:
+        for name in node.names:
+            if len(name.subscripts) != 1:
+                raise InputError(f"give the table one size, as in `table {name.text}[8]`")
+            if name.text + scope.suffix in scope.tables:
+                raise InputError(f"the table {name.text} is declared twice")
+            size = scope.bounded(name.subscripts[0], "a table's size", 1, limits.TABLE_SIZE)
+            scope.tables[name.text + scope.suffix] = size
+
+    def block(self, node: Node, scope: Scope) -> None:
+        if node.word in self._blocks or node.word in FUNCTIONS:
+            raise InputError(f"there is already a block or function called {node.word}")
+        self._blocks[node.word] = node
+
+    def assignment(self, node: Node, scope: Scope) -> None:
+        assert not isinstance(node.values[0], Span)
+        self._lowering.assign(scope.targets(node.names), node.values[0], scope)
+
+    def next(self, node: Node, scope: Scope) -> None:
+        if any(keyword != "for" for keyword in self._enclosing):
+            raise InputError("`next` can only stand at the top level, or in a `for` there")
+        outer, self._lowering.output = self._lowering.output, []
+        self.assignment(node, scope)
+        for statement in self._lowering.output:
+            if not isinstance(statement, Op):
+                raise InputError("`next` takes only straight-line code")
+            self.draft.feed.append(statement)
+        self._lowering.output = outer
+
+    def _call(self, call: Call, targets: Sequence[str], scope: Scope) -> None:
+        if (block := self._blocks.get(call.function)) is None:
+            hint = suggestion(call.function, [*self._blocks, *FUNCTIONS])
+            raise InputError(f"no block or function {call.function} is defined above{hint}")
+        arguments = self._lowering.arguments(call, scope)
+        inner = Scope(scope.tables, f"@{next(self._calls)}", dict(self._declared))
+        inner.bound = {name: name for name in self._declared}
+        parameters = [each for name in block.names for each in inner.spellings(name)]
+        if len(arguments) != len(set(parameters)) or len(arguments) != len(parameters):
+            raise InputError(
+                f"{block.word} takes {len(set(parameters))} arguments, not {len(arguments)}"
+            )
+        for parameter, argument in zip(parameters, arguments, strict=True):
+            inner.bound[parameter] = argument
+            inner.numbers.pop(parameter, None)
+            number = self._declared.get(argument) if isinstance(argument, str) else argument
+            if number is not None:
+                inner.numbers[parameter] = number
+        statements = self._inner(block, inner)
+        results = inner.targets(block.others)
+        if len(results) != len(targets):
+            raise InputError(f"{block.word} gives {len(results)} results, not {len(targets)}")
+        written = set(written_by(statements))
+        if unset := [result for result in results if result not in written]:
+            cause = f"{block.word} never assigns its result {shown(unset[0])}"
+            raise InputError(cause, block.file, block.line)
+        moves = dict(zip(results, targets, strict=True))
+        self._lowering.output += deliver(statements, moves, self._lowering.line)
+
+    def unrolled(self, node: Node, scope: Scope) -> None:
+        if node.word in scope.bound or node.word in scope.indices:
+            raise InputError(f"{node.word} is already a constant, parameter or counter")
+        for i in scope.span(node.values[0]):
+            self._spend(not node.body)
+            scope.bound[node.word] = scope.numbers[node.word] = Fraction(i)
+            statements = self._inner(node, scope)
+            self._lowering.output += statements
+            del scope.bound[node.word], scope.numbers[node.word]
+
+    def repeat(self, node: Node, scope: Scope) -> None:
+        count = scope.bounded(node.values[0], "the count", 0, limits.EXECUTED_OPERATIONS)
+        if (body := self._inner(node, scope)) and count:
+            self._lowering.output.append(Repeat(count, tuple(body)))
+
+    def _scalar_named(self, name: str) -> Scalar:
+        if name not in self.draft.scalars:
+            hint = suggestion(name, self.draft.scalars) or f"; write `scalar {name} bits N` above"
+            raise InputError(f"{name} is not a scalar{hint}")
+        return self.draft.scalars[name]
+
+    def _pairs(self, node: Node, scope: Scope) -> tuple[tuple[str, str], ...]:
+        both, half = scope.targets(node.names + node.others), len(scope.targets(node.names))
+        if len(both) != 2 * half:
+            raise InputError(f"cannot swap {half} registers with {len(both) - half}")
+        if any(map(is_picked, both)):
+            raise InputError("an entry that a schedule picks cannot be swapped; copy it first")
+        return tuple(zip(both[:half], both[half:], strict=True))
+
+    def _place(self, statement: Swap | Ladder) -> None:
+        self.draft.lines[id(statement)] = self._lowering.line
+        self._lowering.output.append(statement)
+
+    def cswap(self, node: Node, scope: Scope) -> None:
+        bit = scope.bounded(node.values[0], "the bit", 0, self._scalar_named(node.word).bits - 1)
+        self._place(Swap(self._pairs(node, scope), node.word, bit))
+
+    def ladder(self, node: Node, scope: Scope) -> None:
+        bits = self._scalar_named(node.word).bits
+        if "bits" in node.options:
+            bits = scope.bounded(node.options["bits"][0], "bits", 1, bits)
+        self._place(
+            Ladder(node.word, bits, self._pairs(node, scope), tuple(self._inner(node, scope)))
+        )
+
+    def schedule(self, node: Node, scope: Scope) -> None:
+        if "case" in self._enclosing:
+            raise InputError("a schedule cannot stand inside another")
+        scalar, recoder = self._scalar_named(node.word), find_recoder(node.names[0].text)
+        wanted = ", ".join(map(recoder.signature, recoder.cases))
+        cases: dict[str, tuple[Statement, ...]] = {}
+        for case in node.body:
+            indices = {name.text: i for i, name in enumerate(case.names)}
+            expected = recoder.cases.get(case.word)
+            if (
+                expected is None
+                or case.word in cases
+                or not len(expected) == len(indices) == len(case.names)
+            ):
+                cause = f"the cases of {recoder.name} are {wanted}, once each"
+                raise InputError(cause, case.file, case.line)
+            scope.indices = indices
+            cases[case.word] = tuple(self._inner(case, scope))
+            scope.indices = {}
+        if missing := [name for name in recoder.cases if name not in cases]:
+            raise InputError(f"`case {recoder.signature(missing[0])}` is missing")
+        ordered = tuple(cases[name] for name in recoder.cases)
+        schedule = Schedule(scalar.name, recoder.name, recoder.indices, ordered)
+        for register in filter(is_picked, (*read_by([schedule]), *written_by([schedule]))):
+            if scope.tables[table_of(register)] < recoder.entries:
+                table = shown(table_of(register))
+                raise InputError(f"{recoder.name} needs {recoder.entries} entries in {table}")
+        self._lowering.output.append(schedule)
+
+
+_HANDLERS: dict[str, Callable[[_Expansion, Node, Scope], None]] = {
+    "=": _Expansion.assignment,
+    "title": _Expansion.setting,
+    "category": _Expansion.setting,
+    "field": _Expansion.setting,
+    "use": _Expansion.use,
+    "input": _Expansion.input,
+    "output": _Expansion.output,
+    "scalar": _Expansion.scalar,
+    "const": _Expansion.const,
+    "table": _Expansion.table,
+    "block": _Expansion.block,
+    "next": _Expansion.next,
+    "for": _Expansion.unrolled,
+    "repeat": _Expansion.repeat,
+    "cswap": _Expansion.cswap,
+    "ladder": _Expansion.ladder,
+    "schedule": _Expansion.schedule,
+}

@@ -1,0 +1,150 @@
+"""Turns the right-hand side of an assignment into operations, in the order written."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from fqbench import limits
+from fqbench.errors import InputError
+from fqbench.expressions import Call, Chain, Expression, Name, Negation, Number, Power, combine
+from fqbench.traces.model import Constant, Op, OpKind, Statement
+from fqbench.traces.scope import Scope, Value
+
+_OPERATORS: dict[str, OpKind] = {"+": "add", "-": "sub", "*": "mul"}
+FUNCTIONS: dict[str, tuple[OpKind, int]] = {
+    "inv0": ("inv0", 1),
+    "mul_base": ("mul_base", 2),
+    "frobenius": ("frobenius", 2),
+    "mul_wide": ("mul_wide", 2),
+    "sqr_wide": ("sqr_wide", 1),
+    "add_wide": ("add_wide", 2),
+    "reduce": ("reduce", 1),
+    "low": ("low", 1),
+    "sqrt": ("sqrt", 1),
+    "trace": ("trace", 1),
+    "solve": ("solve", 1),
+}
+
+
+class Lowering:
+    """Appends to `output`. `call_block` writes out a call that leaves its results in targets."""
+
+    def __init__(self, call_block: Callable[[Call, Sequence[str], Scope], None]) -> None:
+        self.output: list[Statement] = []
+        self.constants: dict[str, Constant] = {}
+        self.line = 0
+        self._call_block = call_block
+        self._temporaries = itertools.count(1)
+        self._operations = 0
+
+    def assign(self, targets: Sequence[str], expression: Expression, scope: Scope) -> None:
+        if isinstance(expression, Call) and expression.function not in FUNCTIONS:
+            self._call_block(expression, targets, scope)
+            return
+        if len(targets) != 1:
+            raise InputError("only a call of a block can assign several registers")
+        written = len(self.output)
+        result = self._register(self.value(expression, scope))
+        last = self.output[-1] if len(self.output) > written else None
+        if isinstance(last, Op) and last.target == result:
+            self.output[-1] = Op(last.kind, targets[0], last.operands, last.amount, last.line)
+        else:
+            self._append(Op("copy", targets[0], (result,), line=self.line))
+
+    def arguments(self, call: Call, scope: Scope) -> list[Value]:
+        values: list[Value] = []
+        for each in call.arguments:
+            values += scope.values(each) if isinstance(each, Name) else [self.value(each, scope)]
+            if len(values) > limits.TRACE_LINES:
+                raise InputError(f"these ranges are over the limit of {limits.TRACE_LINES:,}")
+        return values
+
+    def value(self, expression: Expression, scope: Scope) -> Value:
+        match expression:
+            case Name():
+                first, *more = scope.values(expression)
+                if more:
+                    raise InputError("a range of registers can only be given to a block")
+                return first
+            case Chain(start, rest):
+                result = self.value(start, scope)
+                for operator, operand in rest:
+                    result = self._binary(result, operator, self.value(operand, scope))
+                return result
+            case Power(base, exponent):
+                return self._power(self.value(base, scope), scope.integer(exponent))
+            case Number(number, hexadecimal):
+                return (
+                    self._constant(Constant(f"#{number:#x}", number))
+                    if hexadecimal
+                    else Fraction(number)
+                )
+            case Negation(operand):
+                inner = self.value(operand, scope)
+                return -inner if isinstance(inner, Fraction) else self._emit("neg", inner)
+            case Call():
+                return self._call(expression, scope)
+        raise AssertionError(expression)
+
+    def _call(self, call: Call, scope: Scope) -> Value:
+        if call.function not in FUNCTIONS:
+            result = f"@{next(self._temporaries)}"
+            self._call_block(call, [result], scope)
+            return result
+        kind, count = FUNCTIONS[call.function]
+        if len(call.arguments) != count:
+            raise InputError(f"{kind}() takes {count} argument{'s' * (count > 1)}")
+        if kind == "frobenius":
+            amount = scope.bounded(
+                call.arguments[1], "the power of Frobenius", 1, limits.FIELD_BITS
+            )
+            return self._emit(kind, self.value(call.arguments[0], scope), amount=amount)
+        return self._emit(kind, *(self.value(each, scope) for each in call.arguments))
+
+    def _binary(self, left: Value, operator: str, right: Value) -> Value:
+        if isinstance(left, Fraction) and isinstance(right, Fraction):
+            return combine(left, operator, right)
+        if operator == "/":
+            return self._binary(left, "*", self._power(right, -1))
+        if operator == "*":
+            if left == 1 or right == 1:
+                return right if left == 1 else left
+            if self._is_constant(left):
+                left, right = right, left
+        return self._emit(_OPERATORS[operator], left, right)
+
+    def _is_constant(self, value: Value) -> bool:
+        return isinstance(value, Fraction) or value in self.constants
+
+    def _power(self, base: Value, exponent: int) -> Value:
+        if isinstance(base, Fraction):
+            return combine(base, "^", Fraction(exponent))
+        if exponent == 0:
+            return Fraction(1)
+        result = base = self._emit("inv", base) if exponent < 0 else base
+        for bit in f"{abs(exponent):b}"[1:]:
+            result = self._emit("sqr", result)
+            if bit == "1":
+                result = self._emit("mul", result, base)
+        return result
+
+    def _constant(self, constant: Constant) -> str:
+        return self.constants.setdefault(constant.name, constant).name
+
+    def _register(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        top, bottom = value.numerator, value.denominator
+        name = f"#{value}" if (abs(top) | bottom) >> 64 == 0 else f"#{top:#x}/{bottom:#x}"
+        return self._constant(Constant(name, top, integer=True, divisor=bottom))
+
+    def _emit(self, kind: OpKind, *operands: Value, amount: int = 0) -> str:
+        target = f"@{next(self._temporaries)}"
+        self._append(Op(kind, target, tuple(map(self._register, operands)), amount, self.line))
+        return target
+
+    def _append(self, op: Op) -> None:
+        self._operations += 1
+        if self._operations > limits.WRITTEN_OPERATIONS:
+            raise InputError(f"over the limit of {limits.WRITTEN_OPERATIONS:,} written operations")
+        self.output.append(op)

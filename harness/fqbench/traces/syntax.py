@@ -1,0 +1,200 @@
+"""The lines of a trace file as a tree. No word is reserved: `end = a*b` is an assignment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from fqbench import limits
+from fqbench.errors import InputError, suggestion
+from fqbench.expressions import Expression, Name, Parser, Span
+from fqbench.text import excerpt, unix_lines
+
+_COMMENT = re.compile(r"#|//")
+_SETTING = re.compile(r"(title|category|field|use)\s+(?![\s=,\[])(.*)")
+
+
+@dataclass(slots=True)
+class Node:
+    """One statement. Which members it fills depends on its keyword, which is `=` if it has none."""
+
+    keyword: str
+    file: str
+    line: int
+    word: str = ""  # What it declares or loops over, or a setting's text.
+    names: tuple[Name, ...] = ()
+    others: tuple[Name, ...] = ()  # After `with` or `->`.
+    values: tuple[Expression | Span, ...] = ()
+    options: dict[str, tuple[Expression | Span, ...]] = field(default_factory=dict)
+    body: list[Node] = field(default_factory=list)
+
+
+def _assignment(parser: Parser, node: Node) -> None:
+    node.names = parser.several(parser.name)
+    parser.expect("=")
+    node.values = (parser.expression(),)
+
+
+def _options(parser: Parser, node: Node, *known: str) -> None:
+    while (option := parser.peek()) in known and option not in node.options:
+        parser.expect(option)
+        if option == "base":
+            node.options[option] = ()
+        else:
+            is_number = option == "bits"
+            node.options[option] = (
+                (parser.expression(),) if is_number else parser.several(parser.span)
+            )
+
+
+def _input(parser: Parser, node: Node) -> None:
+    node.names = parser.several(parser.name)
+    _options(parser, node, "base", "bits")
+
+
+def _names(parser: Parser, node: Node) -> None:
+    node.names = parser.several(parser.name)
+
+
+def _scalar(parser: Parser, node: Node) -> None:
+    node.word = parser.word()
+    if parser.peek() != "bits":
+        parser.fail("'bits'")
+    _options(parser, node, "bits", "clear", "set")
+
+
+def _const(parser: Parser, node: Node) -> None:
+    node.word = parser.word()
+    parser.expect("=")
+    node.values = (parser.expression(),)
+
+
+def _block(parser: Parser, node: Node) -> None:
+    node.word = parser.word()
+    node.names = parser.bracketed(parser.name)
+    parser.expect("->")
+    node.others = parser.several(parser.name)
+
+
+def _repeat(parser: Parser, node: Node) -> None:
+    node.values = (parser.expression(),)
+
+
+def _for(parser: Parser, node: Node) -> None:
+    node.word = parser.word()
+    parser.expect("in")
+    first = parser.expression()
+    parser.expect("..")
+    node.values = (Span(first, parser.expression()),)
+
+
+def _pairs(parser: Parser, node: Node) -> None:
+    node.names = parser.several(parser.name)
+    parser.expect("with")
+    node.others = parser.several(parser.name)
+
+
+def _cswap(parser: Parser, node: Node) -> None:
+    _pairs(parser, node)
+    parser.expect("if")
+    node.word = parser.word("a scalar")
+    parser.expect("[")
+    node.values = (parser.expression(),)
+    parser.expect("]")
+
+
+def _ladder(parser: Parser, node: Node) -> None:
+    node.word = parser.word("a scalar")
+    _options(parser, node, "bits")
+    parser.expect("swap")
+    _pairs(parser, node)
+
+
+def _schedule(parser: Parser, node: Node) -> None:
+    node.word = parser.word("a scalar")
+    parser.expect("by")
+    node.names = (Name(parser.word("a recoder")),)
+
+
+def _case(parser: Parser, node: Node) -> None:
+    node.word = parser.word()
+    if parser.peek() == "(":
+        node.names = parser.bracketed(lambda: Name(parser.word()))
+
+
+_RULES: dict[str, Callable[[Parser, Node], None]] = {
+    "next": _assignment,
+    "input": _input,
+    "output": _names,
+    "table": _names,
+    "scalar": _scalar,
+    "const": _const,
+    "block": _block,
+    "repeat": _repeat,
+    "for": _for,
+    "cswap": _cswap,
+    "ladder": _ladder,
+    "schedule": _schedule,
+    "case": _case,
+    "end": lambda parser, node: None,
+}
+_OPENERS = ("block", "repeat", "for", "ladder", "schedule", "case")
+
+
+def _statement(text: str, file: str, line: int) -> Node:
+    if text.startswith("error:"):
+        raise InputError("the file holds an error message in place of a formula")
+    parser = Parser(text)
+    keyword = parser.peek()
+    if parser.peek(1) in ("=", "[", ","):
+        node = Node("=", file, line)
+        _assignment(parser, node)
+    elif keyword in _RULES:
+        node = Node(parser.word(), file, line)
+        _RULES[keyword](parser, node)
+    else:
+        hint = suggestion(keyword, [*_RULES, "title", "category", "field", "use"])
+        raise InputError(f"expected `name = ...` or a keyword, found '{excerpt(text)}'{hint}")
+    parser.finish()
+    return node
+
+
+def _statements(text: str, file: str) -> Iterator[Node]:
+    lines = unix_lines(text).rstrip().split("\n", limits.TRACE_LINES)
+    if len(lines) + sum(line.rstrip("; \t").count(";") for line in lines) > limits.TRACE_LINES:
+        raise InputError(f"the trace is over the limit of {limits.TRACE_LINES:,} lines", file)
+    for number, line in enumerate(lines, 1):
+        code = _COMMENT.split(line, maxsplit=1)[0].strip()
+        if setting := _SETTING.fullmatch(code):
+            yield Node(setting[1], file, number, word=setting[2].rstrip("; \t"))
+            continue
+        try:
+            parts = (part.strip() for part in code.replace("\\;", " ").split(";"))
+            yield from [_statement(part, file, number) for part in parts if part]
+        except InputError as error:
+            raise InputError(error.cause, file, number) from None
+
+
+def parse_tree(text: str, file: str) -> list[Node]:
+    """The top-level statements, each holding those up to its `end`."""
+    open_nodes = [Node("", file, 0)]
+    for node in _statements(text, file):
+        if node.keyword in ("case", "end") and open_nodes[-1].keyword == "case":
+            open_nodes.pop()
+        in_schedule = open_nodes[-1].keyword == "schedule"
+        if node.keyword == "end":
+            if len(open_nodes) == 1:
+                raise InputError("this `end` closes nothing", file, node.line)
+            open_nodes.pop()
+            continue
+        if in_schedule != (node.keyword == "case"):
+            raise InputError("a schedule holds cases, and only a schedule does", file, node.line)
+        open_nodes[-1].body.append(node)
+        if node.keyword in _OPENERS:
+            open_nodes.append(node)
+            if len(open_nodes) > limits.NESTING + 1:
+                raise InputError(f"nested more than {limits.NESTING} deep", file, node.line)
+    if unclosed := [node for node in open_nodes[1:] if node.keyword != "case"]:
+        raise InputError(f"this `{unclosed[-1].keyword}` has no `end`", file, unclosed[-1].line)
+    return open_nodes[0].body
