@@ -1,0 +1,1 @@
+"""What the small targets share: cross compiling, simulating and counting."""

@@ -1,0 +1,1 @@
+"""Assembly for the 8-bit AVR."""

@@ -1,0 +1,20 @@
+"""Runs test programs on the small processors, or skips where their tools are missing."""
+
+import pytest
+
+from fqbench.targets.small import cross
+from fqbench.targets.small.image import read_image
+from fqbench.targets.small.simulator import Simulator
+
+
+def require(processor):
+    if packages := cross.missing_packages(processor):
+        pytest.skip(f"{processor.name} needs {', '.join(packages)}: ./just embedded-tools")
+
+
+def simulate(processor, source, flags=("-O2",)):
+    """A simulator holding a C text or a source file."""
+    require(processor)
+    compile_ = cross.compile_text if isinstance(source, str) else cross.compile_source
+    image = read_image(processor, cross.link(processor, [compile_(processor, source, flags)]))
+    return Simulator(cross.simulator_program(processor.engine), processor, image)
