@@ -98,6 +98,16 @@ def _field_macros(field: Field, specialize: frozenset[str]) -> dict[str, object]
 
 
 @dataclass(frozen=True)
+class Tuning:
+    """How to build the library for this CPU."""
+
+    script: Path
+    debian_source: str = ""
+    tools: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Manifest:
     """An adapter is named after its folder."""
 
@@ -120,6 +130,7 @@ class Manifest:
     watch: tuple[Path, ...] = ()
     probe: Path | None = None
     hook: Path | None = None
+    tuning: Tuning | None = None
     entries: tuple[Entry, ...] = ()
 
     @property

@@ -113,7 +113,7 @@ def _build_and_run(command: list[str], scratch: Path) -> Findings:
     archives = [
         line
         for line in linked.splitlines()
-        if line.endswith(".a") and not re.search(r"/lib(gcc\w*|\w+_nonshared)\.a", line)
+        if line.endswith(".a") and not re.search(r"/lib(gcc\w*|\w+_nonshared|pthread|dl)\.a", line)
     ]
     loaded = re.findall(r"=> (/.*) \(0x", _run([str(program)], LD_TRACE_LOADED_OBJECTS="1"))
     binaries = [path for path in (*loaded, *archives) if not _RUNTIME.match(Path(path).name)]

@@ -8,7 +8,15 @@ from typing import Literal
 
 from fqbench.adapters import members
 from fqbench.adapters.keys import Keys
-from fqbench.adapters.manifest import FILE_NAME, KINDS, MEASURES, SPECIALIZATIONS, Entry, Manifest
+from fqbench.adapters.manifest import (
+    FILE_NAME,
+    KINDS,
+    MEASURES,
+    SPECIALIZATIONS,
+    Entry,
+    Manifest,
+    Tuning,
+)
 from fqbench.adapters.model import Bound, Variant
 from fqbench.errors import InputError, suggestion
 from fqbench.fields.model import Field
@@ -20,7 +28,7 @@ _LANGUAGES: dict[str, Literal["c", "c++", "rust"]] = {"c": "c", "c++": "c++", "r
 _ADAPTER_KEYS = (
     "title", "summary", "version", "install", "opt_in", "language", "arch", "pkg_config",
     "libraries", "sources", "include", "flags", "link_flags", "build", "products", "watch",
-    "probe", "variants", "variant",
+    "probe", "tune", "variants", "variant",
 )  # fmt: skip
 _VARIANT_KEYS = (
     "name", "summary", "header", "language", "fields", "arch", "cpu", "requires", "specialize",
@@ -61,6 +69,7 @@ def read_manifest(folder: Path) -> Manifest:
         watch=top.paths("watch"),
         probe=top.path("probe"),
         hook=top.path("variants"),
+        tuning=_tuning(top),
         entries=tuple(_entry(table, language) for table in tables),
     )
 
@@ -91,6 +100,17 @@ def _tables(file: Path) -> tuple[Keys, list[Keys]]:
 
 def read_text(file: Path) -> str:
     return file.read_text("utf-8-sig")
+
+
+def _tuning(top: Keys) -> Tuning | None:
+    if "tune" not in top.values:
+        return None
+    keys = Keys(top.table("tune"), top.file, top.lines)
+    keys.allow(("script", "debian_source", "tools", "after"), _ADAPTER_KEYS, "belongs above [tune]")
+    script = keys.path("script")
+    if script is None:
+        raise keys.error("tune", "[tune] needs a script")
+    return Tuning(script, keys.text("debian_source"), keys.texts("tools"), keys.texts("after"))
 
 
 def _words(keys: Keys, key: str) -> tuple[str, ...]:

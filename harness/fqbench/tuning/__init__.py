@@ -1,0 +1,1 @@
+"""Builds the libraries for this CPU, from their source releases."""

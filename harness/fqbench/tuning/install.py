@@ -1,0 +1,87 @@
+"""Runs one adapter's tuning script on a source archive, and installs what it built."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+from fqbench.adapters.builds import tuned_prefix
+from fqbench.adapters.manifest import Tuning
+from fqbench.adapters.model import Toolchain
+from fqbench.errors import InputError
+
+
+class TuningError(Exception):
+    """The script failed."""
+
+
+def records_folder() -> Path:
+    """For each library, the log of its build and a record of what was installed."""
+    return tuned_prefix().with_name(f"{tuned_prefix().name}-records")
+
+
+def install(name: str, tuning: Tuning, archive: Path, toolchain: Toolchain, jobs: int) -> bool:
+    """False if the same archive was already built in the same way.
+
+    The script installs into a staging folder, so a build that stops halfway changes nothing.
+    """
+    prefix, record = tuned_prefix(), records_folder() / f"{name}.json"
+    recipe = archive.read_bytes() + tuning.script.read_bytes() + toolchain.description.encode()
+    digest = hashlib.sha256(recipe).hexdigest()
+    before = json.loads(record.read_text()) if record.is_file() else {"digest": "", "files": []}
+    if before["digest"] == digest and all((prefix / file).exists() for file in before["files"]):
+        return False
+    record.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=record.parent) as scratch:
+        stage = Path(scratch) / "stage"
+        source = _unpack(archive, Path(scratch) / "source")
+        log = record.with_suffix(".log")
+        with open(log, "w") as output:
+            status = subprocess.call(
+                ["sh", str(tuning.script)],
+                cwd=source,
+                env=_environment(toolchain, stage, jobs),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        staged = stage / prefix.relative_to(prefix.anchor)
+        if status or not staged.is_dir():
+            raise TuningError(f"building {name} from {archive.name} failed; see {log}")
+        # libtool's .la files would send later builds to the folders of this one.
+        built = [p for p in staged.rglob("*") if not p.is_dir() and p.suffix != ".la"]
+        files = [str(path.relative_to(staged)) for path in built]
+        for file in before["files"]:
+            (prefix / file).unlink(missing_ok=True)
+        for file in files:
+            (prefix / file).parent.mkdir(parents=True, exist_ok=True)
+            (staged / file).replace(prefix / file)
+    record.write_text(json.dumps({"archive": archive.name, "digest": digest, "files": files}))
+    return True
+
+
+def _unpack(archive: Path, folder: Path) -> Path:
+    if not tarfile.is_tarfile(archive):
+        raise InputError("not a tar archive", archive)
+    folder.mkdir()
+    # tar keeps the times, without which make would regenerate configure.
+    done = subprocess.run(["tar", "-xf", archive, "-C", folder], capture_output=True, check=False)
+    if done.returncode:
+        raise InputError("the archive is damaged", archive)
+    entries = list(folder.iterdir())
+    return entries[0] if len(entries) == 1 and entries[0].is_dir() else folder
+
+
+def _environment(toolchain: Toolchain, stage: Path, jobs: int) -> dict[str, str]:
+    # Each library picks the best flags itself, unless the environment overrides them.
+    kept = {k: v for k, v in os.environ.items() if k not in ("CFLAGS", "CXXFLAGS", "LDFLAGS")}
+    for tool in ("ar", "nm", "ranlib", "objdump", "strip"):
+        query = [toolchain.cc, f"-print-prog-name={tool}"]
+        path = subprocess.run(query, capture_output=True, text=True, check=False).stdout.strip()
+        kept[tool.upper()] = shutil.which(path) or tool
+    own = {"PREFIX": tuned_prefix(), "DESTDIR": stage, "JOBS": jobs}
+    return kept | {"CC": toolchain.cc, "CXX": toolchain.cxx} | {k: str(v) for k, v in own.items()}
