@@ -1,0 +1,120 @@
+"""Builds one inline assembly statement from instructions on typed operands.
+
+A statement holds one carry chain or one row of a product, and no flag lives past its end. The
+compiler allocates registers between statements. Each asks for so few that it compiles at any
+optimisation level, even if every operand that may be a register is one.
+"""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from fqgen.backends.listing import Listing
+from fqgen.words.values import Word
+
+MAX_OPERANDS = 30  # gcc's limit, where one that is updated counts twice.
+
+
+@dataclass(frozen=True)
+class Register:
+    """An output. `word` is what it holds when the statement ends."""
+
+    word: Word
+    constraint: str = "r"
+
+
+@dataclass(frozen=True)
+class Input:
+    """`either` is a register while there are enough, else memory."""
+
+    word: Word
+    place: Literal["r", "d", "m", "either"]
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """An immediate, a condition or a named register."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class View:
+    """A register under one of the compiler's operand modifiers, such as its low half."""
+
+    register: Register
+    modifier: str
+
+
+Operand: TypeAlias = Register | Input | Fixed | View
+
+
+class Block:
+    def __init__(self, code: Listing, registers: int) -> None:
+        self._code = code
+        self._registers = registers
+        self._outputs: dict[Register, Word | None] = {}
+        self._instructions: list[tuple[str, tuple[Operand, ...]]] = []
+
+    def fresh(self, constraint: str = "r") -> Register:
+        register = Register(self._code.variable(), constraint)
+        self._outputs[register] = None
+        return register
+
+    def holding(self, word: Word) -> Register:
+        register = Register(self._code.variable())
+        self._outputs[register] = word
+        return register
+
+    def emit(self, mnemonic: str, *operands: Operand) -> None:
+        self._instructions.append((mnemonic, operands))
+
+    def _inputs(self) -> list[Input]:
+        operands = (operand for _, operands in self._instructions for operand in operands)
+        return list(dict.fromkeys(operand for operand in operands if isinstance(operand, Input)))
+
+    def _spare_registers(self) -> int:
+        fixed = sum(operand.place in ("r", "d") for operand in self._inputs())
+        return self._registers - len(self._outputs) - fixed
+
+    def fits(self) -> bool:
+        updated = sum(word is not None for word in self._outputs.values())
+        operands = len(self._outputs) + updated + len(self._inputs())
+        return self._spare_registers() >= 0 and operands <= MAX_OPERANDS
+
+    def close(self) -> None:
+        assert self.fits()
+        code, spare = self._code, self._spare_registers()
+        names: dict[Operand, str] = {}
+        outputs, inputs = [], []
+        # Early clobber: an output must not share a register with an input that is read later.
+        early = "&" if len(self._instructions) > 1 else ""
+        for index, (register, initial) in enumerate(self._outputs.items()):
+            names[register] = f"r{index}"
+            constraint = f"{'+' if initial else '='}{early}{register.constraint}"
+            outputs.append(f'[r{index}]"{constraint}"({code.text(register.word)})')
+        for index, operand in enumerate(self._inputs()):
+            names[operand] = f"x{index}"
+            word, constraint = operand.word, f'"{operand.place}"'
+            if operand.place == "either":
+                constraint, spare = "FQ_RM" if spare > 0 else '"m"', spare - 1
+            value = f"(uint64_t){code.text(word)}" if word.constant else code.text(word)
+            value = code.address(word) if constraint == '"m"' else value
+            inputs.append(f"[x{index}]{constraint}({value})")
+        lines = ["__asm__ volatile("]
+        for mnemonic, operands in self._instructions:
+            # mulx reads rdx without naming it.
+            shown = [o for o in operands if not (isinstance(o, Input) and o.place == "d")]
+            lines.append(f'    "{mnemonic} {", ".join(_spell(o, names) for o in shown)}\\n\\t"')
+        for group in (outputs, inputs):
+            text = f": {', '.join(group)}"
+            lines += textwrap.wrap(text, 104, initial_indent=" " * 4, subsequent_indent=" " * 6)
+        lines.append('    : "cc");')
+        starts_as = {r.word.id: w for r, w in self._outputs.items() if w and r.word.id is not None}
+        code.write("\n".join(lines), *(r.word for r in self._outputs), starts_as=starts_as)
+
+
+def _spell(operand: Operand, names: dict[Operand, str]) -> str:
+    if isinstance(operand, View):
+        return f"%{operand.modifier}[{names[operand.register]}]"
+    return operand.text if isinstance(operand, Fixed) else f"%[{names[operand]}]"

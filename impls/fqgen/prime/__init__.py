@@ -1,0 +1,5 @@
+"""Prime fields on saturated words."""
+
+from fqgen.prime.variants import kernels
+
+__all__ = ["kernels"]

@@ -1,0 +1,133 @@
+"""The table of kernels on saturated words: a representation, a product and an inversion."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from fqgen.backends.function import Function
+from fqgen.inversion import METHODS, emit_inv, fastest_method
+from fqgen.kernel import Kernel
+from fqgen.prime.barrett import Barrett
+from fqgen.prime.element import emit_element
+from fqgen.prime.functions import WIDE_TERMS, functions, wide_limit
+from fqgen.prime.looped import emit_looped
+from fqgen.prime.montgomery import Montgomery, RedundantMontgomery
+from fqgen.prime.pseudo_mersenne import LazyPseudoMersenne, PseudoMersenne, is_pseudo_mersenne
+from fqgen.prime.representation import Representation
+from fqgen.prime.solinas import Solinas, is_solinas
+from fqgen.request import FieldSpec, Machine, Prime
+from fqgen.words.products import COLUMNS, KARATSUBA
+
+MOST_BITS_UNROLLED = 576
+MOST_WORDS_UNROLLED = 32
+DEFAULT_INVERSION = "divsteps"
+_PRODUCTS = {"columns": COLUMNS, "karatsuba": KARATSUBA}
+_EXTRAS = frozenset(
+    {"copy", "mul_small", "wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"}
+)
+
+
+def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
+    """The likely winner first."""
+    if not isinstance(field, Prime) or field.p == 2:
+        return []
+    plain = Montgomery(field.p, machine.word_bits)
+    if field.p.bit_length() > MOST_BITS_UNROLLED or plain.words > MOST_WORDS_UNROLLED:
+        return [looped_kernel(plain, machine), *_inversions(looped_kernel, plain, machine)]
+    forms = representations(field.p, machine.word_bits)
+    best = forms[0]
+    found = []
+    for form in forms:
+        likely = form in (best, plain) or isinstance(form, LazyPseudoMersenne)
+        found.append(replace(unrolled_kernel(form, machine), default=likely))
+    found += _inversions(unrolled_kernel, best, machine)
+    for suffix, product in _PRODUCTS.items() if plain.words > 1 else ():
+        kernel = unrolled_kernel(replace(best, product=product), machine)
+        summary = f"{kernel.summary}, by {product.summary}"
+        found.append(
+            replace(kernel, name=f"{kernel.name}-{suffix}", summary=summary, default=False)
+        )
+    return found
+
+
+def representations(p: int, word_bits: int) -> list[Representation]:
+    """Those that suit p, the likely winner first."""
+    forms: list[Representation] = [Montgomery(p, word_bits), Barrett(p, word_bits)]
+    if (redundant := RedundantMontgomery(p, word_bits)).fits:
+        forms.insert(0, redundant)
+    if is_solinas(p):
+        forms.append(Solinas(p, word_bits))
+    if is_pseudo_mersenne(p):
+        folded = PseudoMersenne(p, word_bits)
+        special = [folded] if folded.full else [folded, LazyPseudoMersenne(p, word_bits)]
+        # In one word, Montgomery's three products are quicker than two folds by products.
+        forms = [*special, *forms] if folded.words > 1 or folded.c == 1 else [*forms, *special]
+    return forms
+
+
+def unrolled_kernel(
+    form: Representation,
+    machine: Machine,
+    inversion: str = DEFAULT_INVERSION,
+    lower: Callable[[str, Function, str], str] | None = None,
+) -> Kernel:
+    """`lower(name, function, tag)` gives a function's C in place of the machine's back ends."""
+
+    def emit(tag: str) -> str:
+        parts = [
+            lower(name, function, tag) if lower else function.emit(tag, machine)
+            for name, function in functions(form, tag).items()
+        ]
+        return emit_element(form, tag, "\n".join(parts), wide_limit(form))
+
+    folds = form.words + 2 if isinstance(form, PseudoMersenne) else form.words**2 + form.words
+    kernel = replace(
+        _kernel(form, inversion, emit),
+        extras=_EXTRAS,
+        wide_terms=WIDE_TERMS,
+        mul_size=7 * (form.words**2 + folds) // 2,
+    )
+    if isinstance(form, LazyPseudoMersenne):
+        lazy = {"carry", "add_lazy", "sub_lazy"}
+        return replace(kernel, extras=_EXTRAS | lazy, bounds=form.lazy_bounds)
+    return kernel
+
+
+def looped_kernel(
+    form: Representation, machine: Machine, inversion: str = DEFAULT_INVERSION
+) -> Kernel:
+    plan = Montgomery(form.p, form.word_bits)
+    kernel = _kernel(plan, inversion, lambda tag: emit_looped(plan, machine, tag))
+    return replace(kernel, summary=f"{kernel.summary}, in loops")
+
+
+def _kernel(form: Representation, inversion: str, emit: Callable[[str], str]) -> Kernel:
+    def with_inversion(tag: str) -> str:
+        return emit(tag) + emit_inv(inversion, tag, form.p, form.word_bits, form.radix_bits)
+
+    method = METHODS[inversion]
+    return Kernel(
+        name=form.name,
+        summary=form.summary,
+        emit=with_inversion,
+        variable_time=frozenset() if method.constant_time else frozenset({"inv"}),
+        radix_bits=form.radix_bits,
+    )
+
+
+def _inversions(
+    build: Callable[[Representation, Machine, str], Kernel], form: Representation, machine: Machine
+) -> list[Kernel]:
+    siblings = []
+    for name, method in METHODS.items():
+        if name != DEFAULT_INVERSION:
+            kernel = build(form, machine, name)
+            siblings.append(
+                replace(
+                    kernel,
+                    name=f"{kernel.name}-{name}",
+                    summary=f"{kernel.summary}; inversion by {method.summary}",
+                    default=name == fastest_method(form.p, form.word_bits),
+                    focus=frozenset({"inv"}),
+                )
+            )
+    return siblings
