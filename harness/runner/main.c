@@ -53,10 +53,12 @@ static const fqb_field *read_field(void) {
   return field;
 }
 
-/* CPU time, so that a loaded machine times nothing out; the parent watches the wall clock. */
+/* In CPU time, so that a loaded machine times nothing out. The wall clock catches a sleeper. */
 void renew_time_limit(void) {
-  long micro = (long)(1e6 * (settings.time_limit + (settings.patience > 0 ? settings.patience : 0)));
+  double seconds = settings.time_limit + (settings.patience > 0 ? settings.patience : 0);
+  long micro = (long)(1e6 * seconds);
   setitimer(ITIMER_PROF, &(struct itimerval){{0, 0}, {micro / 1000000, micro % 1000000}}, NULL);
+  alarm(1 + (unsigned)(12 * seconds));
 }
 
 void reply_list(const char *name, const uint64_t *values, size_t count) {

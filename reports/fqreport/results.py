@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
@@ -142,9 +143,10 @@ class ResultsWriter:
         return writer
 
     @classmethod
-    def resume(cls, path: Path) -> Self:
-        """Reopens a file, dropping a cut-off last line."""
+    def resume(cls, path: Path, vet: Callable[[Header], None] = lambda _: None) -> Self:
+        """Reopens a file, dropping a cut-off last line, unless `vet` raises."""
         recording = read(path)
+        vet(recording.header)
         writer = cls(path, 0)
         content = path.read_bytes()
         if recording.warnings:

@@ -1,0 +1,142 @@
+"""A benchmark run: plan, build, verify, measure, and write a results file as it goes."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fqbench.adapters.roster import Roster
+from fqbench.measure.cores import reserve_core
+from fqbench.measure.counting import count
+from fqbench.measure.header import make_header, require_same_conditions
+from fqbench.measure.plan import Comparison, Entry, Planner, require_named
+from fqbench.measure.sampler import PROCESSES, Sampler
+from fqbench.measure.verify import Ready, Verification, judge, verification
+from fqbench.progress import Progress
+from fqbench.targets.base import Target
+from fqbench.targets.host import TIME_LIMIT, Host
+from fqbench.targets.registry import find_target
+from fqbench.tasks import build_and_run
+from fqreport.estimator import estimate
+from fqreport.results import ResultsWriter
+from fqreport.schema import Failure, Header, Results
+
+
+@dataclass(frozen=True)
+class Settings:
+    out: Path
+    suite: str = ""
+    impls: tuple[str, ...] = ()  # Those that the user named: each must be able to run.
+    timer: str = "tsc"
+    seed: int = 0
+    inline: bool = True
+    budget: float | None = None  # Seconds for waiting and revisiting; by default, to suit the run.
+    time_limit: float = TIME_LIMIT
+    overwrite: bool = False
+    resume: bool = False
+    shard: tuple[int, ...] = ()
+    command: tuple[str, ...] = ()  # For the record.
+    options: tuple[str, ...] = ()  # What a command needs in order to find the same contestants.
+    progress: bool = False
+
+
+def _plan(
+    planner: Planner, wanted: Sequence[Comparison], targets: dict[str, Target], progress: Progress
+) -> dict[Entry, Verification | None]:
+    """The oracle runs here, so that a trace that divides by zero stops the run before it starts."""
+    entries: dict[object, Entry] = {}
+    plan: dict[Entry, Verification | None] = {}
+    progress.begin("planning", len(wanted))
+    for comparison in wanted:
+        target = targets[comparison.target]
+        for entry in planner.entries(comparison, target):
+            if entries.setdefault(entry.cell.key, entry) is entry:
+                plan[entry] = entry.task and verification(entry.task, entry.stream, target)
+        progress.advance()
+    for message in planner.roster.messages:
+        progress.say(message)
+    require_named(planner.named, [(entry.cell.impl, entry.lack) for entry in plan])
+    return plan
+
+
+def _open(header: Header, settings: Settings) -> ResultsWriter:
+    if not (settings.resume and settings.out.exists()):
+        return ResultsWriter.create(settings.out, header, settings.overwrite)
+    return ResultsWriter.resume(
+        settings.out, lambda old: require_same_conditions(old, header, settings.out)
+    )
+
+
+def _missing(entries: Sequence[Entry], writer: ResultsWriter) -> dict[Entry, int]:
+    """Enters the cells in the file, and returns those that it has no final figure for."""
+    recording = writer.recording
+    known = {cell.key: index for index, cell in enumerate(recording.cells)}
+    statuses = {each.cell.key: each.status for each in estimate(recording).measurements}
+    missing = {}
+    for entry in entries:
+        key = entry.cell.key
+        index = known[key] if key in known else writer.add_cell(entry.cell)
+        if index in recording.failures:
+            continue
+        processes = PROCESSES if entry.cell.target == "host" else 1
+        if not entry.task:
+            writer.add_failure(index, Failure("unsupported", entry.lack))
+        elif len(recording.rounds.get(index, ())) < processes or statuses[key] != "ok":
+            missing[entry] = index
+    return missing
+
+
+def _verified(
+    target: Target,
+    work: Sequence[tuple[Entry, int, Verification]],
+    writer: ResultsWriter,
+    progress: Progress,
+) -> list[Ready]:
+    passed = []
+    jobs = [(entry.task, wanted.job) for entry, _, wanted in work if entry.task]
+    progress.begin("building and verifying", len(work))
+    for built in build_and_run(target, jobs):
+        for position, outcome in zip(built.positions, built.outcomes, strict=True):
+            entry, index, wanted = work[position]
+            failure = outcome.failure
+            if built.binary:
+                ready = Ready(index, entry, jobs[position][0], target, built.unit, built.binary)
+                if not (failure := judge(ready, wanted, outcome)):
+                    passed.append(ready)
+            if failure:
+                writer.add_failure(index, failure)
+        progress.advance(len(built.positions))
+    return passed
+
+
+def bench(wanted: Sequence[Comparison], roster: Roster, settings: Settings) -> Results:
+    host = Host(settings.time_limit, settings.inline)
+    names = dict.fromkeys(comparison.target for comparison in wanted)
+    targets = {name: host if name == "host" else find_target(name) for name in names}
+    if settings.timer == "gbench":
+        host.gbench  # noqa: B018  Missing, it should stop the run now.
+    planner = Planner(roster, settings.impls, settings.seed, settings.timer, settings.options)
+    with Progress(settings.progress) as progress, reserve_core() as (cpu, alone):
+        plan = _plan(planner, wanted, targets, progress)
+        host.sampling.cpu = cpu
+        header = dataclasses.replace(
+            make_header(host, list(plan), alone),
+            suite=settings.suite,
+            seed=settings.seed,
+            command=settings.command,
+            shard=settings.shard,
+        )
+        with _open(header, settings) as writer:
+            missing = _missing(list(plan), writer)
+            for name, target in targets.items():
+                work = [
+                    (entry, index, checks)
+                    for entry, index in missing.items()
+                    if entry.cell.target == name and (checks := plan[entry])
+                ]
+                cells = _verified(target, work, writer, progress)
+                if target is host:
+                    Sampler(host, writer, progress, settings.budget).run(cells)
+                else:
+                    count(cells, writer, progress)
+            return estimate(writer.recording, str(settings.out))

@@ -1,0 +1,44 @@
+"""Compiles a unit for this machine, as a shared object that the runner loads."""
+
+from pathlib import Path
+
+from fqbench.adapters.model import Contestant
+from fqbench.build.cache import compile_cached
+from fqbench.build.units import Unit
+from fqbench.emit.c_source import c_source
+from fqbench.locations import data_folder
+
+# Where a loop begins should not depend on what else is in the unit.
+_FLAGS = ("-fPIC", "-fvisibility=hidden", "-falign-functions=64", "-falign-loops=64")
+_STRICT_C = (
+    "-Werror=implicit-function-declaration",
+    "-Werror=incompatible-pointer-types",
+    "-Werror=int-conversion",
+)
+_CXX_SUFFIXES = (".cc", ".cpp", ".cxx")
+
+
+def _command(contestant: Contestant, cxx: bool, standard: bool) -> list[str]:
+    toolchain, library = contestant.toolchain, contestant.library
+    compiler = [toolchain.cxx if cxx else toolchain.cc]
+    if standard:  # Givaro multiplies wrongly without the GNU extensions.
+        compiler += ["-std=gnu++17"] if cxx else ["-std=gnu99", *_STRICT_C]
+    includes = (f"-I{data_folder('runner')}", f"-I{library.folder}")
+    own = (*library.compile_flags, *contestant.variant.flags)
+    return [*compiler, *_FLAGS, *toolchain.flags, *includes, *own]
+
+
+def build_unit(unit: Unit) -> Path:
+    contestant = unit.contestant
+    library, cxx = contestant.library, contestant.variant.language == "c++"
+    objects = [
+        compile_cached([*_command(contestant, path.suffix in _CXX_SUFFIXES, False), "-c"], path, ".o")
+        for path in library.sources
+    ]
+    runtime = ["-lstdc++"] if any(path.suffix in _CXX_SUFFIXES for path in library.sources) else []
+    command = [*_command(contestant, cxx, True), "-shared", "-Wl,-Bsymbolic,-z,noexecstack"]
+    if not any(flag.startswith("-fsanitize") for flag in command):
+        command.append("-Wl,--no-undefined")  # A sanitizer's own symbols come with the runner.
+    source = ("unit.cpp" if cxx else "unit.c", c_source(contestant.variant, list(unit.programs)))
+    link = [*objects, *library.link_flags, *runtime]
+    return compile_cached(command, source, ".so", link, library.files)

@@ -1,0 +1,85 @@
+"""Runs compilers so that none outlives its time limit or this process."""
+
+import os
+import subprocess
+import threading
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CPU_SECONDS = 300
+
+# A watchdog kills the tool's whole process group when its standard input, a pipe from us, closes.
+# That happens however we end, even by SIGKILL.
+_GUARD = """exec 3<&0
+{ read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 &
+ulimit -t "$0"; ulimit -c 0; exec "$@" </dev/null"""
+
+_lifelines: set[int] = set()
+_lock = threading.Lock()
+_stopping = threading.Event()
+
+
+class BuildFailure(Exception):
+    """Its text is the tool's output."""
+
+
+def _cut(lifeline: int) -> None:
+    with _lock:
+        if lifeline in _lifelines:
+            _lifelines.remove(lifeline)
+            os.close(lifeline)
+
+
+def run_tool(
+    command: Sequence[str | Path],
+    folder: Path,
+    environment: Mapping[str, str] | None = None,
+    cpu_seconds: int = CPU_SECONDS,
+) -> str:
+    """Returns what the tool printed. Raises BuildFailure if it fails."""
+    watched, lifeline = os.pipe()
+    with _lock:
+        _lifelines.add(lifeline)
+    try:
+        if _stopping.is_set():
+            raise BuildFailure("interrupted")
+        done = subprocess.run(
+            ["/bin/sh", "-c", _GUARD, str(cpu_seconds), *command],
+            stdin=watched,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=folder,
+            env={**os.environ, "LC_ALL": "C", "TMPDIR": str(folder), **(environment or {})},
+            start_new_session=True,
+            timeout=4 * cpu_seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise BuildFailure(f"error: {command[0]} ran for over {4 * cpu_seconds} s") from None
+    finally:
+        os.close(watched)
+        _cut(lifeline)
+    output = done.stdout.decode(errors="replace")
+    if done.returncode and "No space left on device" in output:
+        raise OSError(28, os.strerror(28), str(folder))  # The machine's fault, not the contestant's.
+    if done.returncode:
+        raise BuildFailure(output or f"error: {command[0]} ended with status {done.returncode}")
+    return output
+
+
+def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+    """Results in order, from a thread for each core. Leaving early stops the tools."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        try:
+            yield from pool.map(work, items)
+        except BaseException:
+            _stopping.set()
+            for lifeline in list(_lifelines):
+                _cut(lifeline)
+            pool.shutdown(cancel_futures=True)
+            _stopping.clear()
+            raise

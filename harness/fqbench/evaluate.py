@@ -1,0 +1,59 @@
+"""Runs traces on given operands, untimed and unchecked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fqbench.adapters.model import Contestant
+from fqbench.emit.fit import fit
+from fqbench.emit.program import Unsupported
+from fqbench.fields.model import Field
+from fqbench.operands import Operands
+from fqbench.targets.base import Target
+from fqbench.targets.host import Host
+from fqbench.tasks import Task, build_and_run
+from fqbench.traces.model import Trace
+from fqreport.schema import Failure
+
+
+@dataclass(frozen=True)
+class Request:
+    contestant: Contestant
+    field: Field
+    trace: Trace
+    rows: Sequence[Operands]
+    rounds: int = 1
+    mode: str = "latency"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The outputs of each row; after a crash or a time-out, of the rows before the fatal one.
+
+    A value that was not stored in canonical form comes as the field's order or more.
+    """
+
+    outputs: list[tuple[int, ...]]
+    failure: Failure | None = None
+
+
+def evaluate(requests: Sequence[Request], target: Target | None = None) -> list[Evaluation]:
+    target = target or Host()
+    answers: dict[int, Evaluation] = {}
+    numbers, work = [], []
+    for number, each in enumerate(requests):
+        try:
+            program = fit(each.trace, each.field, each.contestant.variant, each.mode, target.inline)
+        except Unsupported as lack:
+            answers[number] = Evaluation([], Failure("unsupported", str(lack)))
+            continue
+        task = Task(each.contestant, each.field, each.trace, program)
+        starts = task.starts(each.rows)
+        numbers.append(number)
+        work.append((task, task.evaluation(starts, [each.rounds] * len(starts))))
+    for built in build_and_run(target, work):
+        for position, outcome in zip(built.positions, built.outcomes, strict=True):
+            task, number = work[position][0], numbers[position]
+            rows = [row for data in outcome.results for row in task.results(data)]
+            outputs = [row[: len(task.trace.outputs)] for row in rows[: len(requests[number].rows)]]
+            answers[number] = Evaluation(outputs, outcome.failure)
+    return [answers[number] for number in range(len(requests))]

@@ -1,0 +1,1 @@
+"""From a suite to a results file: plan, verify, sample."""

@@ -1,0 +1,25 @@
+"""Measures cells on a target that counts cycles: each run is exact, and each is checked."""
+
+from collections.abc import Sequence
+
+from fqbench.build.tools import in_parallel
+from fqbench.measure.verify import Ready, judge, random_verification
+from fqbench.progress import Progress
+from fqbench.targets.base import Outcome
+from fqreport.results import ResultsWriter
+
+
+def count(cells: Sequence[Ready], writer: ResultsWriter, progress: Progress) -> None:
+    """On random operands only, so that the mean is that of real use."""
+    wanted = {ready: random_verification(ready) for ready in cells}
+
+    def run(ready: Ready) -> Outcome:
+        return next(ready.target.run(ready.unit, ready.binary, [wanted[ready].job]))
+
+    progress.begin("counting", len(cells))
+    for ready, outcome in zip(cells, in_parallel(run, cells), strict=True):
+        if failure := judge(ready, wanted[ready], outcome):
+            writer.add_failure(ready.index, failure)
+        elif outcome.sampled:
+            writer.add_round(ready.index, outcome.sampled)
+        progress.advance()

@@ -1,0 +1,82 @@
+"""The header of a results file: everything about a run but its samples."""
+
+import os
+import platform
+import subprocess
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from fqbench.build.cache import file_digest
+from fqbench.conditions import timing_warnings
+from fqbench.cpu import NOTABLE_FEATURES, cpu_name
+from fqbench.errors import InputError
+from fqbench.measure.floors import floor_limit, known_floor
+from fqbench.measure.plan import Entry
+from fqbench.published import published_figures
+from fqbench.targets.host import Host
+from fqbench.version import VERSION
+from fqreport.schema import CompilerInfo, Header, LibraryInfo, MachineInfo
+
+
+def _commit() -> str:
+    """Of the repository that the run is started in, which is what a history of runs follows."""
+    if given := os.environ.get("FQBENCH_COMMIT"):
+        return given
+    command = ["git", "describe", "--always", "--abbrev=40", "--dirty", "--exclude=*"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+    except OSError:
+        return ""
+
+
+def make_header(host: Host, entries: Sequence[Entry], alone: bool) -> Header:
+    """`alone`: no other run shares the core."""
+    contestants = [entry.task.contestant for entry in entries if entry.task]
+    cpu = host.sampling.cpu
+    shared = [] if alone else ["other runs held every core, so this one shared its core"]
+    machine = MachineInfo(
+        cpu_name(),
+        platform.machine(),
+        tuple(name for name in NOTABLE_FEATURES if name in host.machine.features),
+        f"{platform.system()} {platform.release()}",
+        host.ticks_per_second,
+        os.environ.get("FQBENCH_IMAGE", ""),
+        (*timing_warnings(cpu), *shared),
+    )
+    libraries = (
+        LibraryInfo(
+            each.adapter,
+            each.title,
+            each.build,
+            each.version,
+            each.handicaps,
+            tuple(f"{path.name} {file_digest(path)}" for path in each.files),
+        )
+        for each in dict.fromkeys(contestant.library for contestant in contestants)
+    )
+    toolchains = dict.fromkeys(contestant.toolchain for contestant in contestants)
+    return Header(
+        machine,
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        fqbench=VERSION,
+        commit=_commit(),
+        compilers=tuple(CompilerInfo(x.description, x.flags, x.label) for x in toolchains),
+        libraries=tuple(libraries),
+        published=published_figures([entry.cell for entry in entries]),
+        floor_limit=floor_limit(),
+        known_floor=known_floor(cpu),
+    )
+
+
+def require_same_conditions(old: Header, new: Header, file: object) -> None:
+    """A resumed run adds processes to the cells of the first, so nothing may have changed."""
+    changes = {
+        "processor": old.machine.cpu != new.machine.cpu,
+        "compiler or other flags": not set(new.compilers) <= set(old.compilers),
+        "build of a library": not set(new.libraries) <= set(old.libraries),
+        "seed": old.seed != new.seed,
+        "version of fqbench": old.fqbench != new.fqbench,
+    }
+    for what, changed in changes.items():
+        if changed:
+            raise InputError(f"cannot resume: it was measured with another {what}", file)

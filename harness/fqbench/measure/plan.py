@@ -1,0 +1,212 @@
+"""From a suite and the user's choices to the cells of a run."""
+
+import dataclasses
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from fqbench.adapters.model import Contestant
+from fqbench.adapters.roster import Roster
+from fqbench.emit.fit import fit
+from fqbench.emit.program import Unsupported
+from fqbench.errors import InputError
+from fqbench.fields.model import Field
+from fqbench.fields.reader import parse_field
+from fqbench.measure.streams import Stream
+from fqbench.oracle import misfit
+from fqbench.suites import Suite
+from fqbench.targets.base import Target
+from fqbench.tasks import Task
+from fqbench.traces.model import Op, Trace, walk
+from fqreport.schema import Cell
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The contestants of one of these are compared with each other, so they run together."""
+
+    target: str
+    field: Field
+    trace: Trace
+    mode: str
+    impls: tuple[str, ...]  # The suite's selection.
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A cell, and the task that measures it or the reason why there is none."""
+
+    cell: Cell
+    stream: Stream
+    task: Task | None
+    lack: str = ""
+
+
+def comparisons(
+    suite: Suite,
+    fields: Sequence[Field] = (),
+    traces: Sequence[Trace] = (),
+    modes: Sequence[str] = (),
+    targets: Sequence[str] = (),
+) -> list[Comparison]:
+    """Each choice replaces the suite's own. Traces are left out where they make no sense.
+
+    Targets pick among a suite's groups for small processors, and move those for the host.
+    """
+    found: dict[object, Comparison] = {}
+    reasons: dict[Field | str, str] = {}
+    for group in suite.groups:
+        places = [group.target]
+        if targets:
+            places = [each for each in targets if group.target in (each, "host")]
+        for trace in traces or group.traces:
+            own = [parse_field(trace.field)] if trace.field else []
+            for field in fields or (own if traces else ()) or group.fields or own:
+                if reason := misfit(trace, field):
+                    reasons[field] = reasons[trace.digest] = f"{trace.name} on {field.name}: {reason}"
+                    continue
+                for mode in modes or group.modes:
+                    for place in places:
+                        key = (place, field, trace.digest, mode, group.impls)
+                        found.setdefault(key, Comparison(place, field, trace, mode, group.impls))
+    used = {part for each in found.values() for part in (each.field, each.trace.digest)}
+    for part in (*fields, *(trace.digest for trace in traces)):
+        if part not in used:
+            raise InputError(reasons.get(part, "no field to run on; name one with --field"))
+    if not found:
+        raise InputError(next(iter(reasons.values()), f"suite {suite.name} selects nothing"))
+    return list(found.values())
+
+
+def takes_part(contestant: Contestant, trace: Trace, mode: str | None = None) -> str | None:
+    """None if the contestant belongs in the comparison, or else why not."""
+    variant = contestant.variant
+    if variant.lanes > 1 and mode == "latency":
+        return "a batch kernel runs in throughput mode only"
+    if variant.workload:
+        try:
+            fit(trace, parse_field(trace.field or "3"), variant)
+        except Unsupported as lack:
+            return str(lack)
+    return None
+
+
+def _repeats_a_sibling(contestant: Contestant, trace: Trace) -> bool:
+    focus = contestant.variant.focus
+    ops = (each for each in walk((*trace.body, *trace.feed)) if isinstance(each, Op))
+    return bool(focus) and not any(op.kind.removesuffix("0") in focus for op in ops)
+
+
+def _is_constant_time(task: Task, stream: Stream) -> bool:
+    variant = task.contestant.variant
+    if variant.workload:
+        return bool(variant.constant_time)
+    # The harness's own swap goes by mask where elements are plain data.
+    by_mask = {"cswap"} if "pin" in variant.operations and "cswap" not in variant.operations else ()
+    return not stream.schedules and task.program.members <= {*variant.constant_time, *by_mask}
+
+
+def _notes(task: Task, stream: Stream, mode: str, counted: bool) -> Iterator[str]:
+    yield from task.program.notes
+    if task.contestant.variant.called:
+        yield "its operations can only be called, not inlined"
+    if stream.schedules:
+        yield "the scalar is recoded beforehand, untimed"
+    if counted or task.trace.scalars:
+        return
+    if stream.period:
+        rounds = "round" if stream.period == 1 else f"{stream.period} rounds"
+        yield f"fresh operands every {rounds}, since the stream would cycle or collapse"
+    if not stream.changing:
+        yield "no result feeds the next round, so rounds overlap and operands repeat"
+    if mode == "throughput" and task.program.chains == 1:
+        yield "one chain, since the trace is long or loops"
+
+
+@dataclass
+class Planner:
+    roster: Roster
+    named: Sequence[str]  # What --impl gave.
+    seed: int = 0
+    timer: str | None = None
+    options: Sequence[str] = ()  # What a command needs in order to find the same contestants.
+    _streams: dict[object, Stream] = dataclasses.field(default_factory=dict)
+    _contestants: dict[object, list[Contestant]] = dataclasses.field(default_factory=dict)
+
+    def _entrants(self, comparison: Comparison, target: Target) -> list[Contestant]:
+        key = (target.name, comparison.field, comparison.impls)
+        if key not in self._contestants:
+            found = self.roster.contestants(comparison.field, target.machine, comparison.impls or None)
+            self._contestants[key] = [each for each in map(target.adapt, found) if each]
+        return self._contestants[key]
+
+    def _cell(self, comparison: Comparison, stream: Stream, target: Target, impl: str) -> Cell:
+        field, trace = comparison.field, comparison.trace
+        timer = self.timer if self.timer and target.timer == "tsc" else target.timer
+        words = ["--field", field.name, "--trace", trace.source or trace.name, "--impl", impl]
+        words += ["--mode", comparison.mode, *self.options]
+        words += ["--timer", timer] * (timer != target.timer)
+        words += ["--target", target.name] * (target.name != "host")
+        words += ["--seed", str(self.seed)] * bool(self.seed)
+        return Cell(
+            field.name,
+            field.canonical,
+            trace.name,
+            trace.digest,
+            cast(Literal["latency", "throughput"], comparison.mode),
+            impl,
+            target=target.name,
+            timer=timer,
+            field_kind=field.kind,
+            bits=field.bits,
+            degree=field.degree,
+            category=trace.category,
+            counts=stream.counts,
+            repeat=shlex.join(["fqbench", "bench", *words]),
+        )
+
+    def entries(self, comparison: Comparison, target: Target) -> Iterator[Entry]:
+        field, trace, mode = comparison.field, comparison.trace, comparison.mode
+        if not (stream := self._streams.get((field, trace.digest))):
+            stream = self._streams[field, trace.digest] = Stream(field, trace, self.seed)
+        for contestant in self._entrants(comparison, target):
+            lack = takes_part(contestant, trace, mode)
+            if contestant.impl not in self.named and (lack or _repeats_a_sibling(contestant, trace)):
+                continue
+            cell = self._cell(comparison, stream, target, contestant.impl)
+            cell = dataclasses.replace(cell, build=contestant.build, lanes=contestant.variant.lanes)
+            try:
+                if lack:
+                    raise Unsupported(lack)
+                program = fit(trace, field, contestant.variant, mode, target.inline)
+            except Unsupported as reason:
+                yield Entry(cell, stream, None, str(reason))
+                continue
+            task = Task(contestant, field, trace, program)
+            cell = dataclasses.replace(
+                cell,
+                constant_time=_is_constant_time(task, stream),
+                form=program.form,
+                notes=tuple(_notes(task, stream, mode, target.timer != "tsc")),
+            )
+            yield Entry(cell, stream, task)
+        for impl, why in self.roster.declined(field, target.machine):
+            yield Entry(self._cell(comparison, stream, target, impl), stream, None, why)
+
+
+def require_named(named: Sequence[str], runs: Sequence[tuple[str, str]]) -> None:
+    """So that no gate passes by measuring nothing. `runs` pairs each impl with what it lacks."""
+    for name in named:
+        adapter, _, variant = name.partition("/")
+        prefix = f"{adapter.partition('@')[0]}/{variant}".lower()
+        lacks = [
+            lack
+            for impl, lack in runs
+            if (impl.lower() == prefix if variant else impl.lower().startswith(prefix))
+        ]
+        if all(lacks):
+            why = lacks[0] if lacks else "none of its variants takes these fields and traces"
+            raise InputError(f"{name} cannot run any of this: {why}")
+    if all(lack for _, lack in runs):
+        raise InputError("no implementation can run any of this")

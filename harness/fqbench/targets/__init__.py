@@ -1,0 +1,1 @@
+"""Processors that traces are built for and run on."""

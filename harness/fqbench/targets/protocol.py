@@ -1,0 +1,66 @@
+"""The bytes that go to the runner and the JSON that comes back. runner/main.c is the other end."""
+
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+from fqbench.fields.model import BinaryField, ExtensionField, Field
+from fqbench.targets.base import Job, Outcome
+from fqreport.schema import Round
+
+KINDS = ("prime", "binary", "extension")  # As fqb.h numbers them.
+
+
+def field_parts(field: Field) -> tuple[tuple[int, ...], bytes, bytes]:
+    """The members of fqb_field: its five numbers, then the words of `prime` and of `modulus`."""
+    size, modulus = 8 * field.coefficient_words, b""
+    if isinstance(field, BinaryField):
+        modulus = field.polynomial.to_bytes(8 * (field.degree // 64 + 1), "little")
+    elif isinstance(field, ExtensionField):
+        modulus = b"".join(map(field.base.encode, field.modulus))
+    coefficients = field.words // field.coefficient_words
+    numbers = (KINDS.index(field.kind), field.degree, coefficients, field.coefficient_bits, size // 8)
+    return numbers, field.characteristic.to_bytes(size, "little"), modulus
+
+
+def _words(*values: int) -> bytes:
+    return struct.pack(f"<{len(values)}Q", *values)
+
+
+def _blob(data: bytes) -> bytes:
+    return len(data).to_bytes(8, "little") + data + bytes(-len(data) % 8)
+
+
+def encode_job(job: Job, program: int) -> bytes:
+    numbers, prime, modulus = field_parts(job.field)
+    # Only a restart that lies on the one dependent chain can be timed apart and subtracted.
+    restart_is_overhead = job.program.link is not None
+    parts = [
+        _blob(job.kind.encode()),
+        _blob(_words(*numbers) + prime + modulus),
+        _words(program, job.result_bytes, len(job.starts), job.period, job.first),
+        _words(restart_is_overhead),
+        _blob(_words(*job.rounds)),
+        _blob(job.constants),
+    ]
+    parts += [_blob(start.inputs) + _blob(start.tape) for start in job.starts]
+    return b"".join(parts)
+
+
+def decode_reply(reply: Mapping[str, Any], elements_per_run: int) -> Outcome:
+    """`elements_per_run` is chains times lanes: a figure is for one of them."""
+    results = [bytes.fromhex(text) for text in reply.get("results", ())]
+    if "ticks" not in reply:
+        return Outcome(results)
+    runs = reply.get("runs", 1) * elements_per_run
+    totals = {"counter_cycles": reply.get("counted"), "loop_ticks": reply.get("loop_ticks")}
+    sampled = Round(
+        runs,
+        tuple(reply["ticks"]),
+        reply.get("slices", 1),
+        reply.get("overhead", 0),
+        tuple(reply.get("clock", ())),
+        tuple(reply.get("canary", ())),
+        {name: round(total / runs, 4) for name, total in totals.items() if total},
+    )
+    return Outcome(results, None, sampled, reply["rounds"])
