@@ -37,7 +37,9 @@ class Flow:
             if isinstance(statement, Swap | Ladder):
                 for pair in statement.pairs:
                     for register in pair:
-                        self.read(register, self._draft.lines.get(id(statement)))
+                        line = self._draft.swap_lines.get(register)
+                        self.read(register, line)
+                        self._check_writable(register, line)
             if isinstance(statement, Repeat | Ladder):
                 self.follow(statement.body)
             elif isinstance(statement, Schedule):
@@ -96,12 +98,15 @@ class Flow:
             return self._draft.constants[register].integer
         return register in self._draft.inputs and self._draft.inputs[register].base
 
+    def _check_writable(self, register: str, line: int | None) -> None:
+        draft = self._draft
+        if register in draft.constants or register in draft.scalars or self._is_base(register):
+            cause = f"{register} is a constant, scalar or base input: it cannot change"
+            raise self._error(cause, line)
+
     def _write(self, op: Op) -> None:
         target, draft = op.target, self._draft
-        if target in draft.constants or target in draft.scalars or self._is_base(target):
-            raise self._error(
-                f"{target} is a constant, scalar or base input: it cannot change", op.line
-            )
+        self._check_writable(target, op.line)
         if op.kind in _WRITES_WIDE:
             if target in self.inputs or table_of(target) in draft.tables:
                 raise self._error(f"{shown(target)} cannot hold an unreduced value", op.line)

@@ -40,7 +40,7 @@ class Draft:
     tables: dict[str, int] = field(default_factory=dict)
     body: list[Statement] = field(default_factory=list)
     feed: list[Op] = field(default_factory=list)
-    lines: dict[int, int] = field(default_factory=dict)  # By id(), of each Swap and Ladder.
+    swap_lines: dict[str, int] = field(default_factory=dict)  # Where each is first swapped.
 
 
 def expand(tree: Sequence[Node], source: str, library: Callable[[str], list[Node]]) -> Draft:
@@ -107,6 +107,8 @@ class _Expansion:
 
     def use(self, node: Node, scope: Scope) -> None:
         if node.word not in self._used:
+            if len(self._used) >= limits.NESTING:
+                raise InputError(f"a trace can use at most {limits.NESTING} files")
             self._used.add(node.word)
             self.run(self._library(node.word), scope)
 
@@ -229,23 +231,20 @@ class _Expansion:
             raise InputError(f"cannot swap {half} registers with {len(both) - half}")
         if any(map(is_picked, both)):
             raise InputError("an entry that a schedule picks cannot be swapped; copy it first")
+        for register in both:
+            self.draft.swap_lines.setdefault(register, self._lowering.line)
         return tuple(zip(both[:half], both[half:], strict=True))
-
-    def _place(self, statement: Swap | Ladder) -> None:
-        self.draft.lines[id(statement)] = self._lowering.line
-        self._lowering.output.append(statement)
 
     def cswap(self, node: Node, scope: Scope) -> None:
         bit = scope.bounded(node.values[0], "the bit", 0, self._scalar_named(node.word).bits - 1)
-        self._place(Swap(self._pairs(node, scope), node.word, bit))
+        self._lowering.output.append(Swap(self._pairs(node, scope), node.word, bit))
 
     def ladder(self, node: Node, scope: Scope) -> None:
         bits = self._scalar_named(node.word).bits
         if "bits" in node.options:
             bits = scope.bounded(node.options["bits"][0], "bits", 1, bits)
-        self._place(
-            Ladder(node.word, bits, self._pairs(node, scope), tuple(self._inner(node, scope)))
-        )
+        pairs, body = self._pairs(node, scope), tuple(self._inner(node, scope))
+        self._lowering.output.append(Ladder(node.word, bits, pairs, body))
 
     def schedule(self, node: Node, scope: Scope) -> None:
         if "case" in self._enclosing:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 
 CASES = {"copy": ("r", "a"), "double": ("r", "a"), "add": ("r", "a", "b", "d")}
-ENTRIES = 6
+ENTRIES = 7  # The result, a, b, c, and the three more that the rule for 3 | d holds at once.
 _RESULT = 1
 
 
@@ -81,4 +81,5 @@ def steps(scalar: int) -> Iterator[tuple[str, tuple[int, ...]]]:
     for link, (case, uses) in enumerate(chain.links):
         entries[link + 1] = _RESULT if link + 1 == len(chain.links) else free.pop()
         yield case, (entries[link + 1], *(entries[used] for used in uses))
-        free += [entries[used] for used in dict.fromkeys(uses) if last_use[used] == link]
+        done = (each for each in (*uses, link + 1) if last_use.get(each, link) == link)
+        free += [entries[each] for each in dict.fromkeys(done)]

@@ -101,7 +101,7 @@ def _library(folder: Path | None, name: str) -> list[Node]:
     for path in (each / f"{name}.blocks" for each in (folder, shipped) if each is not None):
         if path.is_file():
             tree = parse_tree(read_text(path), str(path))
-            if stray := [node for node in tree if node.keyword not in ("block", "const")]:
+            if stray := [node for node in tree if node.keyword not in ("block", "const", "use")]:
                 raise InputError(
                     "a .blocks file holds only blocks and constants", path, stray[0].line
                 )

@@ -11,6 +11,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fqbench.text import excerpt
 from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, walk
 
+_NOT_PLAINLY_SET = -2  # Before every moment: such a result is copied, and so checked as it stands.
+
 
 def table_of(register: str) -> str:
     return register.partition("[")[0]
@@ -77,8 +79,10 @@ def deliver(
     for position, statement in enumerate(statements):
         # An Op reads before it writes; anything else may read at any time.
         moment = 2 * position + (not isinstance(statement, Op))
+        if isinstance(statement, Op) and statement.target not in statement.operands:
+            first.setdefault(statement.target, moment)
         for register in (*read_by([statement]), *written_by([statement])):
-            first.setdefault(register, 2 * position)
+            first.setdefault(register, _NOT_PLAINLY_SET)
             table = table_of(register)
             last[register] = last[f"{table}[{'$' if is_picked(register) else ''}"] = moment
     picked_targets = [table_of(target) for target in moves.values() if is_picked(target)]
