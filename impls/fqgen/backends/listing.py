@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import ClassVar
 
-from fqgen.words.routine import Operator, Routine
-from fqgen.words.values import Word
+from fqgen.words.routine import Carry, Operator, Routine, Sign, Words
+from fqgen.words.values import ZERO, Word
 
 _VARIABLE = re.compile(r"@(\d+)@")
 
@@ -85,9 +85,20 @@ class Listing(Routine):
             self.write(f"{place} = {self.text(word)};")
 
     def emit_operation(self, operator: Operator, x: Word, y: Word) -> Word:
-        if self.word_bits >= 32:
-            return self.assign(f"{self.text(x)} {operator} {self.text(y)}")
-        return self.assign(f"({self.type})((unsigned){self.text(x)} {operator} {self.text(y)})")
+        return self.assign(self._arithmetic(x, operator, y))
+
+    def _arithmetic(self, x: Word, operator: str, y: Word) -> str:
+        if self.word_bits < 32:
+            return f"({self.type})((unsigned){self.text(x)} {operator} {self.text(y)})"
+        widen = f"({self.type})" if x.constant and y.constant else ""
+        return f"{widen}{self.text(x)} {operator} {self.text(y)}"
+
+    def _chain(self, sign: Sign, x: Words, y: Words, carry: Carry) -> tuple[list[Word], Word]:
+        if len(x) == 1 and carry in ("none", "drop") and y[0] != ZERO:
+            if x[0] == ZERO and sign == "+":
+                return list(y), ZERO
+            return [self.assign(self._arithmetic(x[0], sign, y[0]))], ZERO
+        return super()._chain(sign, x, y, carry)
 
     def body(self) -> str:
         """The declarations and statements, indented."""

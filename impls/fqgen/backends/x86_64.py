@@ -156,12 +156,12 @@ class X86(Listing):
             block.close()
         return words
 
-    def emit_reduce_once(self, x: Words, y: Words, size: int) -> list[Word]:
+    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
         block = Block(self, REGISTERS)
-        registers = self._carry_chain(block, "-", x, y, ZERO)[:size]
-        for register, word in zip(registers, x, strict=False):
+        registers = self._carry_chain(block, "-", x, y, ZERO)[: len(other)]
+        for register, word in zip(registers, other, strict=True):
             block.emit("cmovcq", _source(word), register)
         if not block.fits():
-            return super().emit_reduce_once(x, y, size)
+            return super().emit_difference_or(x, y, other)
         block.close()
         return [register.word for register in registers]

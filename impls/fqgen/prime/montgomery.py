@@ -1,7 +1,8 @@
 """Montgomery form: a is held as a·R mod p, in [0, p), where R = B^words.
 
 Adding m·p, with m = −t/p mod B, makes t divisible by B. Doing so once for each word takes
-t < p·R to (t + M·p)/R < 2p with M < R, and one subtraction ends it.
+t < p·R to (t + M·p)/R < 2p with M < R, and one subtraction ends it. All steps but the last two may
+instead add t_0·(1/B mod p), which shortens the critical path and adds under 2p/B to the result.
 """
 
 from dataclasses import dataclass
@@ -23,24 +24,47 @@ def divide_by_base(code: Routine, t: Number, p: Number, factor: Word) -> Number:
     return code.shift_right(code.mul_add(t, p, m), code.word_bits)
 
 
+def _jumps(code: Routine, p: Number, factor: Word, most: int) -> int:
+    """How many of the first words to divide away by `_jump`, for a product of at most `most`."""
+    if not all(word.constant for word in p.words) or len(p) < 3 or factor == Word(1):
+        return 0
+    jumps = len(p) - 2
+    if sum(word.max.bit_count() <= 1 for word in p.words) > 1:
+        return 0  # A row of p has fewer products than a row of 1/B mod p would.
+    plain, jumping = (_quotient_bound(code, p, most, count) for count in (0, jumps))
+    return jumps if plain // p.max == jumping // p.max else 0
+
+
+def _jump(code: Routine, t: Number, p: int) -> Number:
+    """t/B mod p as (t >> word_bits) + t_0·(1/B mod p), which need not wait for an m."""
+    inverse = code.constant(pow(2, -code.word_bits, p))
+    return code.mul_add(code.shift_right(t, code.word_bits), inverse, t.word(0))
+
+
+def _quotient_bound(code: Routine, p: Number, most: int, jumps: int) -> int:
+    """A jump at word i adds under p·B^(i+2) to the dividend, and an ordinary step p·B^(i+1)."""
+    steps = sum(code.ones << code.word_bits * (i + (i < jumps)) for i in range(len(p)))
+    return (most + steps * p.max) >> (len(p) * code.word_bits)
+
+
 def interleaved_product(code: Routine, a: Number, b: Number, p: Number, factor: Word) -> Number:
-    """(a·b + M·p)/R for some M < R, dividing after each row."""
-    t = single(ZERO)
+    """a·b/R mod p, at most about a·b/R + p. It divides after each row."""
+    t, jumps = single(ZERO), _jumps(code, p, factor, a.max * b.max)
     for index, word in enumerate(b.padded(len(p))):
-        code.note(f"t = (t + a*b{index} + m*p) / 2^{code.word_bits}")
-        t = divide_by_base(code, code.mul_add(t, a, word), p, factor)
-    bits = len(p) * code.word_bits
-    return code.number(t.words, (a.max * b.max + (2**bits - 1) * p.max) >> bits)
+        code.note(f"t = (t + a*b{index}) / 2^{code.word_bits}")
+        t = code.mul_add(t, a, word)
+        t = _jump(code, t, p.max) if index < jumps else divide_by_base(code, t, p, factor)
+    return code.number(t.words, _quotient_bound(code, p, a.max * b.max, jumps))
 
 
 def divide_by_radix(code: Routine, x: Number, p: Number, factor: Word) -> Number:
-    """(x + M·p)/R for some M < R. The high half of x joins at the end, which spares registers."""
-    bits = len(p) * code.word_bits
-    code.note(f"t = (x + m*p) / 2^{bits}, a word at a time")
+    """x/R mod p, at most about x/R + p. The high half joins last, which spares registers."""
+    bits, jumps = len(p) * code.word_bits, _jumps(code, p, factor, x.max)
+    code.note(f"t = x / 2^{bits}, a word at a time")
     t = code.low_bits(x, bits)
-    for _ in p.words:
-        t = divide_by_base(code, t, p, factor)
-    return code.add(t, code.shift_right(x, bits), bound=(x.max + (2**bits - 1) * p.max) >> bits)
+    for index in range(len(p)):
+        t = _jump(code, t, p.max) if index < jumps else divide_by_base(code, t, p, factor)
+    return code.add(t, code.shift_right(x, bits), bound=_quotient_bound(code, p, x.max, jumps))
 
 
 @dataclass(frozen=True)
@@ -64,10 +88,24 @@ class Montgomery(Representation):
         return x if x.max <= self.limit else self.canonical(code, x)
 
     def reduce(self, code: Routine, x: Number) -> Number:
+        if self.words == 1:
+            return self._reduce_word(code, x)
         return self.fold(code, divide_by_radix(code, x, code.constant(self.p), self._factor))
 
+    def _reduce_word(self, code: Routine, x: Number) -> Number:
+        """With m = x/p mod B, the low words of x and m·p are equal: subtract the high ones."""
+        p = code.constant(self.p)
+        m = code.operation("*", x.word(0), Word(pow(self.p, -1, 1 << self.word_bits)))
+        high = code.shift_right(x, self.word_bits)
+        debit = single(code.word_product(m, p.word(0))[1])
+        if high.max >= self.p:
+            high = self.canonical(code, self.fold(code, high))
+        if self.limit >= 2 * self.p - 1:
+            return code.difference(code.add(high, p), debit)
+        return code.subtract_modulo(high, debit, p)
+
     def mul(self, code: Routine, a: Number, b: Number) -> Number:
-        if self.product != ROWS:
+        if self.product != ROWS or self.words == 1:
             return super().mul(code, a, b)
         return self.fold(code, interleaved_product(code, a, b, code.constant(self.p), self._factor))
 

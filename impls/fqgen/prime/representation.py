@@ -56,7 +56,7 @@ class Representation(ABC):
         return code.reduce_once(a, code.constant(self.p))
 
     def add(self, code: Routine, a: Number, b: Number) -> Number:
-        return code.reduce_once(code.add(a, b), code.constant(self.limit + 1))
+        return code.add_modulo(a, b, code.constant(self.limit + 1))
 
     def sub(self, code: Routine, a: Number, b: Number) -> Number:
         return code.subtract_modulo(a, b, code.constant(self.limit + 1))

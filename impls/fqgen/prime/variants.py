@@ -37,7 +37,7 @@ def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
     best = forms[0]
     found = []
     for form in forms:
-        likely = form in (best, plain) or isinstance(form, LazyPseudoMersenne)
+        likely = form in (best, plain)
         found.append(replace(unrolled_kernel(form, machine), default=likely))
     found += _inversions(unrolled_kernel, best, machine)
     for suffix, product in _PRODUCTS.items() if plain.words > 1 else ():

@@ -71,10 +71,10 @@ class Routine(ABC):
         """(x, y) if the mask is 0, (y, x) if it is B − 1."""
         return self.emit_select(mask, x, y), self.emit_select(mask, y, x)
 
-    def emit_reduce_once(self, x: Words, y: Words, size: int) -> list[Word]:
-        """The low `size` words of x − y, or of x if x < y."""
+    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
+        """`other` if x < y, else as many low words of x − y."""
         difference, borrow = self._chain("-", x, y, "mask")
-        return self.emit_select(borrow, difference[:size], x[:size])
+        return self.emit_select(borrow, difference[: len(other)], other)
 
     def emit_add_squares(self, cross: Number, x: Number) -> Number:
         """2·cross + the sum of x_i²·B^2i, which is x²."""
@@ -257,11 +257,25 @@ class Routine(ABC):
         if x.max < modulus.max and all(word.constant for word in modulus.words):
             return x
         size = max(len(x), len(modulus))
-        words = self.emit_reduce_once(x.padded(size), modulus.padded(size), len(modulus))
+        words = self.emit_difference_or(
+            x.padded(size), modulus.padded(size), x.padded(len(modulus))
+        )
         return self.number(words, modulus.max - 1)
 
     def subtract_modulo(self, x: Number, y: Number, modulus: Number) -> Number:
         """x − y, plus the modulus if that is negative. Both are below the modulus."""
+        if len(modulus) == 1:
+            raised = self.wrapping("-", self.wrapping("+", x, modulus, 1), y, 1)
+            words = self.emit_difference_or(x.padded(1), y.padded(1), raised.padded(1))
+            return self.number(words, modulus.max - 1)
         difference, borrow = self.with_carry("-", x, y, len(modulus))
         result = self.wrapping("+", difference, self.masked(modulus, borrow), len(modulus))
         return self.number(result.words, modulus.max - 1)
+
+    def add_modulo(self, x: Number, y: Number, modulus: Number) -> Number:
+        """x + y, less the modulus if that is not negative. Both are below the modulus."""
+        if len(modulus) == 1:
+            gap, total = self.difference(modulus, y), self.wrapping("+", x, y, 1)
+            words = self.emit_difference_or(x.padded(1), gap.padded(1), total.padded(1))
+            return self.number(words, modulus.max - 1)
+        return self.reduce_once(self.add(x, y), modulus)
