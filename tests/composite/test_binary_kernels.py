@@ -1,7 +1,7 @@
 import pytest
+
 from composite.binary_reference import calls, dense, lowest_weight, polynomial, reverse
 from composite.programs import ARM, BUILDS, X86, Call, Subject, check, run
-
 from fqgen.binary import kernels
 from fqgen.request import Binary, Machine, Prime
 
@@ -28,7 +28,11 @@ def is_default(kernel):
 
 
 def test_every_variant(tmp_path):
-    fields = [*map(lowest_weight, (2, 33, 64, 65, 163, 233)), dense(100), reverse(lowest_weight(127))]
+    fields = [
+        *map(lowest_weight, (2, 33, 64, 65, 163, 233)),
+        dense(100),
+        reverse(lowest_weight(127)),
+    ]
     check(subjects(fields), "unoptimised", tmp_path)
 
 

@@ -7,8 +7,8 @@ from fqgen.binary.clmul import VectorPlan
 from fqgen.binary.folding import word_reduction
 from fqgen.binary.polynomials import Modulus, word_count
 from fqgen.kernel import Kernel
-from fqgen.tagged_templates import render_tagged
 from fqgen.request import Binary, FieldSpec, Machine
+from fqgen.tagged_templates import render_tagged
 
 # Up to here products are unrolled and `solve` has a table; beyond, both are loops.
 UNROLLED_WORDS = 9

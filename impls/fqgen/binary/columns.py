@@ -31,7 +31,9 @@ class Columns:
 
     @property
     def bits(self) -> int:
-        return max((64 * at + t.bits for at, terms in self._terms.items() for t in terms), default=0)
+        return max(
+            (64 * at + t.bits for at, terms in self._terms.items() for t in terms), default=0
+        )
 
     def add(self, offset: int, vector: Vector, bits: int) -> None:
         """Adds vector·x^(64·offset), where the vector is known to be below 2^bits."""
