@@ -21,6 +21,7 @@ dependencies:
   - pandas=3.0
   - scipy=1.18
   - matplotlib-base=3.11
+  - bokeh=3.10
   - jinja2=3.1
   - rich=15
   # Tests and checks
@@ -31,5 +32,7 @@ dependencies:
   - mypy=1.20
   - pandas-stubs=3.0
   - clang-format=22
+  - selenium=4.51
+  - actionlint=1.7
   - shellcheck=0.11
   - go-shfmt=3.13

@@ -64,6 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(number, signal.default_int_handler)
     try:
         arguments = make_parser(words[:1]).parse_args(words)
+        arguments.words = words
         return int(arguments.run(arguments))
     except (InputError, ResultsError) as error:
         print(f"fqbench: {error}", file=sys.stderr)

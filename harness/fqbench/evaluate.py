@@ -8,6 +8,7 @@ from fqbench.emit.fit import fit
 from fqbench.emit.program import Unsupported
 from fqbench.fields.model import Field
 from fqbench.operands import Operands
+from fqbench.oracle import DivisionByZero, Oracle
 from fqbench.targets.base import Target
 from fqbench.targets.host import Host
 from fqbench.tasks import Task, build_and_run
@@ -34,6 +35,20 @@ class Evaluation:
 
     outputs: list[tuple[int, ...]]
     failure: Failure | None = None
+
+
+def right_answers(
+    trace: Trace, field: Field, rows: Sequence[Operands], rounds: int = 1, table: object = None
+) -> list[tuple[int, ...]]:
+    """The oracle's outputs. A division by zero is bad input, and is reported with its row."""
+    oracle, answers = Oracle(trace, field), []
+    for number, row in enumerate(rows, 1):
+        try:
+            answers.append(oracle.advance(row, rounds)[1] if rounds > 1 else oracle.outputs(row))
+        except DivisionByZero as error:
+            cause = f"{error.cause} for row {number}{f' of {table}' if table else ''}"
+            raise DivisionByZero(cause, error.file, error.line) from None
+    return answers
 
 
 def evaluate(requests: Sequence[Request], target: Target | None = None) -> list[Evaluation]:

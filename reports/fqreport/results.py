@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,9 @@ from fqreport.errors import ResultsError
 from fqreport.estimator import COUNTED_TIMERS, estimate
 from fqreport.records import from_json, to_json
 from fqreport.schema import FORMAT, VERSION, Cell, Failure, Header, Leak, Recording, Results, Round
+
+_GZIP = b"\x1f\x8b"
+_MOST_BYTES = 2**31
 
 
 def _parse(line: bytes) -> dict[str, Any]:
@@ -91,8 +95,12 @@ def read(path: str | Path) -> Recording:
     path = Path(path)
     try:
         content = path.read_bytes()
+        if content.startswith(_GZIP):  # Unlike gzip.decompress, this keeps what precedes a cut.
+            content = zlib.decompressobj(31).decompress(content, _MOST_BYTES)
     except OSError as error:
         raise ResultsError(f"{path}: {error.strerror}") from None
+    except zlib.error as error:
+        raise ResultsError(f"{path}: damaged gzip data ({error})") from None
     numbered = enumerate(content.removeprefix(b"\xef\xbb\xbf").split(b"\n"), 1)
     lines = [(number, line) for number, line in numbered if line.strip()]
     if not lines:
@@ -147,8 +155,10 @@ class ResultsWriter:
         """Reopens a file, dropping a cut-off last line, unless `vet` raises."""
         recording = read(path)
         vet(recording.header)
-        writer = cls(path, 0)
         content = path.read_bytes()
+        if content.startswith(_GZIP):
+            raise ResultsError(f"{path}: compressed; unpack it to add to it")
+        writer = cls(path, 0)
         if recording.warnings:
             os.ftruncate(writer._file, content.rstrip().rfind(b"\n") + 1)
             recording.warnings.clear()

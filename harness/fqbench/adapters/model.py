@@ -78,3 +78,8 @@ class Contestant:
     @property
     def build(self) -> str:
         return ",".join(filter(None, (self.library.build, self.toolchain.label)))
+
+    @property
+    def name(self) -> str:
+        """`ntl/ZZ_p`, or `ntl@pr/ZZ_p` for a labelled build."""
+        return self.impl.replace("/", f"@{self.build}/", 1) if self.build else self.impl

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from fqbench.adapters.model import Variant
 from fqbench.emit import flow as flows
@@ -122,9 +122,21 @@ class _Placer:
         return LadderLoop(pairs, offset, statement.bits, bodies[0])
 
 
+@cache
+def _shipped_digest(name: str) -> str:
+    return load_trace(name).digest
+
+
+def foreign_workload(trace: Trace, variant: Variant) -> str | None:
+    """Why not, if the variant computes a whole workload and this trace is another."""
+    if variant.workload and trace.digest != _shipped_digest(variant.workload):
+        return f"it computes only {variant.workload}"
+    return None
+
+
 def _whole(trace: Trace, variant: Variant) -> Program:
-    if trace.digest != load_trace(str(variant.workload)).digest:
-        raise Unsupported(f"it computes only {variant.workload}")
+    if lack := foreign_workload(trace, variant):
+        raise Unsupported(lack)
     inputs, outputs = (
         tuple(Slot("s", index) for index in range(len(names)))
         for names in (trace.inputs, trace.outputs)

@@ -8,7 +8,7 @@ from typing import Literal, cast
 
 from fqbench.adapters.model import Contestant
 from fqbench.adapters.roster import Roster
-from fqbench.emit.fit import fit
+from fqbench.emit.fit import fit, foreign_workload
 from fqbench.emit.program import Unsupported
 from fqbench.errors import InputError
 from fqbench.fields.model import Field
@@ -79,17 +79,19 @@ def comparisons(
     return list(found.values())
 
 
+def entrants(
+    roster: Roster, field: Field, target: Target, impls: Sequence[str] = ()
+) -> list[Contestant]:
+    found = roster.contestants(field, target.machine, impls or None)
+    return [each for each in map(target.adapt, found) if each]
+
+
 def takes_part(contestant: Contestant, trace: Trace, mode: str | None = None) -> str | None:
     """None if the contestant belongs in the comparison, or else why not."""
     variant = contestant.variant
     if variant.lanes > 1 and mode == "latency":
         return "a batch kernel runs in throughput mode only"
-    if variant.workload:
-        try:
-            fit(trace, parse_field(trace.field or "3"), variant)
-        except Unsupported as lack:
-            return str(lack)
-    return None
+    return foreign_workload(trace, variant)
 
 
 def _repeats_a_sibling(contestant: Contestant, trace: Trace) -> bool:
@@ -101,7 +103,7 @@ def _repeats_a_sibling(contestant: Contestant, trace: Trace) -> bool:
 def _is_constant_time(task: Task, stream: Stream) -> bool:
     variant = task.contestant.variant
     if variant.workload:
-        return bool(variant.constant_time)
+        return variant.workload in variant.constant_time
     # The harness's own swap goes by mask where elements are plain data.
     by_mask = {"cswap"} if "pin" in variant.operations and "cswap" not in variant.operations else ()
     return not stream.schedules and task.program.members <= {*variant.constant_time, *by_mask}
@@ -137,8 +139,8 @@ class Planner:
     def _entrants(self, comparison: Comparison, target: Target) -> list[Contestant]:
         key = (target.name, comparison.field, comparison.impls)
         if key not in self._contestants:
-            found = self.roster.contestants(comparison.field, target.machine, comparison.impls or None)
-            self._contestants[key] = [each for each in map(target.adapt, found) if each]
+            found = entrants(self.roster, comparison.field, target, comparison.impls)
+            self._contestants[key] = found
         return self._contestants[key]
 
     def _cell(self, comparison: Comparison, stream: Stream, target: Target, impl: str) -> Cell:
