@@ -51,7 +51,7 @@ def _plan(
         target = targets[comparison.target]
         for entry in planner.entries(comparison, target):
             if entries.setdefault(entry.cell.key, entry) is entry:
-                plan[entry] = entry.task and verification(entry.task, entry.stream, target)
+                plan[entry] = verification(entry.task, entry.stream, target) if entry.task else None
         progress.advance()
     for message in planner.roster.messages:
         progress.say(message)

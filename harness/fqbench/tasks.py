@@ -1,4 +1,4 @@
-"""A trace on a field by a contestant, and the translation between its operands and a job's bytes."""
+"""A trace on a field by a contestant, and the way between its operands and a job's bytes."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing

@@ -32,7 +32,9 @@ def build_unit(unit: Unit) -> Path:
     contestant = unit.contestant
     library, cxx = contestant.library, contestant.variant.language == "c++"
     objects = [
-        compile_cached([*_command(contestant, path.suffix in _CXX_SUFFIXES, False), "-c"], path, ".o")
+        compile_cached(
+            [*_command(contestant, path.suffix in _CXX_SUFFIXES, False), "-c"], path, ".o"
+        )
         for path in library.sources
     ]
     runtime = ["-lstdc++"] if any(path.suffix in _CXX_SUFFIXES for path in library.sources) else []
@@ -40,5 +42,5 @@ def build_unit(unit: Unit) -> Path:
     if not any(flag.startswith("-fsanitize") for flag in command):
         command.append("-Wl,--no-undefined")  # A sanitizer's own symbols come with the runner.
     source = ("unit.cpp" if cxx else "unit.c", c_source(contestant.variant, list(unit.programs)))
-    link = [*objects, *library.link_flags, *runtime]
+    link: list[str | Path] = [*objects, *library.link_flags, *runtime]
     return compile_cached(command, source, ".so", link, library.files)

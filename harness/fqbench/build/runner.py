@@ -21,7 +21,9 @@ def build_runner(toolchain: Toolchain) -> Path:
         objects = [compile_cached([*command, "-c"], path, ".o") for path in others]
         # A sanitizer that intercepts C++ exceptions must find their library at start-up.
         runtime = ["-Wl,--no-as-needed", "-lstdc++"] if sanitizers else []
-        return compile_cached([*command, *sanitizers], main, "", [*objects, "-ldl", "-lm", *runtime])
+        return compile_cached(
+            [*command, *sanitizers], main, "", [*objects, "-ldl", "-lm", *runtime]
+        )
     except BuildFailure as failure:
         raise InputError(f"{toolchain.cc} cannot build the runner:\n{failure}") from None
 
@@ -29,7 +31,9 @@ def build_runner(toolchain: Toolchain) -> Path:
 def build_gbench(toolchain: Toolchain) -> Path:
     def ask(*options: str) -> list[str]:
         command = ["pkg-config", *options, "benchmark"]
-        return shlex.split(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+        return shlex.split(
+            subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        )
 
     try:
         command = [toolchain.cxx, "-O2", "-std=c++17", "-fPIC", "-shared", *ask("--cflags")]

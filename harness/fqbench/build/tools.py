@@ -65,7 +65,9 @@ def run_tool(
         _cut(lifeline)
     output = done.stdout.decode(errors="replace")
     if done.returncode and "No space left on device" in output:
-        raise OSError(28, os.strerror(28), str(folder))  # The machine's fault, not the contestant's.
+        raise OSError(
+            28, os.strerror(28), str(folder)
+        )  # The machine's fault, not the contestant's.
     if done.returncode:
         raise BuildFailure(output or f"error: {command[0]} ended with status {done.returncode}")
     return output

@@ -15,7 +15,6 @@ from fqbench.oracle import misfit
 from fqbench.targets.host import Host
 from fqbench.targets.registry import TARGETS, find_target
 from fqbench.traces.reader import load_trace
-from fqreport.escaping import spreadsheet_text
 
 EXAMPLES = """examples:
   printf 'x,y\\n3,5\\n' > in.csv && fqbench eval mul --field 2^255-19 --inputs in.csv
@@ -59,7 +58,10 @@ def run(arguments: argparse.Namespace) -> int:
     for message in roster.messages:
         print(message, file=sys.stderr)
     lacks = [
-        (request.contestant.impl, failure.message if failure and failure.status == "unsupported" else "")
+        (
+            request.contestant.impl,
+            failure.message if failure and failure.status == "unsupported" else "",
+        )
         for request, failure in zip(requests, (each.failure for each in answers), strict=True)
     ]
     require_named(named, lacks + roster.declined(field, target.machine))
@@ -69,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
     for request, answer in zip(requests, answers, strict=True):
         name = request.contestant.name
         for number, (got, right) in enumerate(zip(answer.outputs, expected, strict=False), 1):
-            writer.writerow([spreadsheet_text(name), number, *map(hex, got)])
+            writer.writerow([name, number, *map(hex, got)])
             if got != right:
                 code = 1
                 shown = ", ".join(map(hex, right))

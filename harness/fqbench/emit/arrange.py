@@ -77,10 +77,10 @@ class _Builder:
     def add(self, line: Line, changing: Collection[str | None]) -> None:
         operands = [self.read(name) for name in line.operands]
         table = table_of(line.target, self.tables)
-        if line.member == "copy" and not table:
-            if table_of(operands[0].register, self.tables) not in changing:
-                self.held[line.target] = operands[0]
-                return
+        stable = table_of(operands[0].register, self.tables) not in changing
+        if line.member == "copy" and stable and not table:
+            self.held[line.target] = operands[0]
+            return
         value = self.compute(line.member, operands, line.amount)
         if not table:
             self.held[line.target] = value

@@ -12,7 +12,13 @@ from fqbench.oracle import constant_value
 from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, Trace, walk
 
 _PLAIN = {"mul_wide": "mul", "sqr_wide": "sqr", "add_wide": "add", "reduce": "copy"}
-_MAY_LOOP = {"inv": "inv", "inv0": "inv", "frobenius": "frobenius", "sqrt": "sqrt", "trace": "trace"}
+_MAY_LOOP = {
+    "inv": "inv",
+    "inv0": "inv",
+    "frobenius": "frobenius",
+    "sqrt": "sqrt",
+    "trace": "trace",
+}
 _SMALL = 2**32
 _WINDOW = 4
 _ZERO = "#0"  # No register of a trace starts with #.
@@ -115,7 +121,12 @@ class Lowering:
         """A product by a constant, if there is a cheaper way than a full one."""
         p = self.field.characteristic
         odd, small = p != 2, "mul_small" in self.has
-        if odd and 2 <= value < p and "add" in self.has and _additions(value) <= (2 if small else 4):
+        if (
+            odd
+            and 2 <= value < p
+            and "add" in self.has
+            and _additions(value) <= (2 if small else 4)
+        ):
             lines: Parts = []
             total = operand
             for bit in f"{value:b}"[1:]:

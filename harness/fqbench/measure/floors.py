@@ -1,4 +1,4 @@
-"""What is known of the canary's floor before a run: a limit by design, and what earlier runs found."""
+"""What is known of the canary's floor before a run: a limit, and what earlier runs found."""
 
 import os
 from contextlib import suppress

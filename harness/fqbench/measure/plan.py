@@ -55,7 +55,7 @@ def comparisons(
     Targets pick among a suite's groups for small processors, and move those for the host.
     """
     found: dict[object, Comparison] = {}
-    reasons: dict[Field | str, str] = {}
+    reasons: dict[object, str] = {}
     for group in suite.groups:
         places = [group.target]
         if targets:
@@ -64,7 +64,9 @@ def comparisons(
             own = [parse_field(trace.field)] if trace.field else []
             for field in fields or (own if traces else ()) or group.fields or own:
                 if reason := misfit(trace, field):
-                    reasons[field] = reasons[trace.digest] = f"{trace.name} on {field.name}: {reason}"
+                    reasons[field] = reasons[trace.digest] = (
+                        f"{trace.name} on {field.name}: {reason}"
+                    )
                     continue
                 for mode in modes or group.modes:
                     for place in places:
@@ -174,7 +176,9 @@ class Planner:
             stream = self._streams[field, trace.digest] = Stream(field, trace, self.seed)
         for contestant in self._entrants(comparison, target):
             lack = takes_part(contestant, trace, mode)
-            if contestant.impl not in self.named and (lack or _repeats_a_sibling(contestant, trace)):
+            if contestant.impl not in self.named and (
+                lack or _repeats_a_sibling(contestant, trace)
+            ):
                 continue
             cell = self._cell(comparison, stream, target, contestant.impl)
             cell = dataclasses.replace(cell, build=contestant.build, lanes=contestant.variant.lanes)

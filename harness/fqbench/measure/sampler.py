@@ -1,4 +1,4 @@
-"""Measures cells on the host: passes of fresh processes in shuffled order, until the figures hold."""
+"""Measures cells on the host: passes of fresh processes, shuffled, until the figures hold."""
 
 import random
 import time

@@ -1,4 +1,4 @@
-"""The operands of one trace on one field, the same for every contestant, and their right answers."""
+"""The operands of one trace on one field, the same for all contestants, and their answers."""
 
 import random
 from collections.abc import Iterable, Sequence

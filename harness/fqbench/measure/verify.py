@@ -38,7 +38,8 @@ class Verification:
 
 
 def _verification(task: Task, by_rounds: Mapping[int, Sequence[Check]]) -> Verification:
-    starts, rounds, checks = [], [], []
+    starts, checks = [], []
+    rounds: list[int] = []
     for count, found in by_rounds.items():
         starts += task.starts([row for row, _ in found])
         checks += task.grouped(found)
@@ -81,7 +82,10 @@ def _operands_text(ready: Ready, row: Operands) -> str:
 
 def _wrong(ready: Ready, check: Check, got: Sequence[int], rounds: int) -> Failure:
     (row, expected), trace = check, ready.task.trace
-    names = [*trace.outputs, *(f"the next {trace.inputs[i].name}" for i in ready.entry.stream.changing)]
+    names = [
+        *trace.outputs,
+        *(f"the next {trace.inputs[i].name}" for i in ready.entry.stream.changing),
+    ]
     name, value, right = next(x for x in zip(names, got, expected, strict=True) if x[1] != x[2])
     shown = f"{value:#x}" if value < ready.task.field.order else f"unreduced ({value:#x})"
     after = f" after {rounds} rounds" if rounds > 1 else ""
@@ -90,7 +94,9 @@ def _wrong(ready: Ready, check: Check, got: Sequence[int], rounds: int) -> Failu
 
 
 def judge(ready: Ready, wanted: Verification, outcome: Outcome) -> Failure | None:
-    for data, checks, rounds in zip(outcome.results, wanted.checks, wanted.job.rounds, strict=False):
+    for data, checks, rounds in zip(
+        outcome.results, wanted.checks, wanted.job.rounds, strict=False
+    ):
         for got, check in zip(ready.task.results(data), checks, strict=True):
             if got != check[1]:
                 return _wrong(ready, check, got, rounds)

@@ -71,7 +71,7 @@ class Host(Target):
     def describe_clocks(self, seconds: float) -> dict[str, Any]:
         """What runner/describe.c finds, watching the canary for that long."""
         words = ("", 0, self.sampling.cpu, self.time_limit, 0, 0, seconds, 0, "")
-        command = [self._runner(self._toolchain), *map(str, words)]
+        command = [str(self._runner(self._toolchain)), *map(str, words)]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
             raise InputError(f"the runner does not work here: {done.stderr or done.returncode}")
@@ -121,7 +121,9 @@ def _failure(code: int, stderr: bytes, limit: float) -> Failure:
     if -code in (signal.SIGPROF, signal.SIGALRM):
         return Failure("timeout", f"no answer within {limit:g} s (--time-limit)")
     cause = f"killed: {signal.strsignal(-code)}" if code < 0 else f"exited with status {code}"
-    lines = [line for line in stderr[-20_000:].decode(errors="replace").splitlines() if line.strip()]
+    lines = [
+        line for line in stderr[-20_000:].decode(errors="replace").splitlines() if line.strip()
+    ]
     telling = [line for line in lines if re.search("SUMMARY|runtime error", line)] or lines[-3:]
     return Failure("crashed", "; ".join([cause, *(line.strip()[:300] for line in telling[:3])]))
 

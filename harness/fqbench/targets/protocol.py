@@ -19,7 +19,13 @@ def field_parts(field: Field) -> tuple[tuple[int, ...], bytes, bytes]:
     elif isinstance(field, ExtensionField):
         modulus = b"".join(map(field.base.encode, field.modulus))
     coefficients = field.words // field.coefficient_words
-    numbers = (KINDS.index(field.kind), field.degree, coefficients, field.coefficient_bits, size // 8)
+    numbers = (
+        KINDS.index(field.kind),
+        field.degree,
+        coefficients,
+        field.coefficient_bits,
+        size // 8,
+    )
     return numbers, field.characteristic.to_bytes(size, "little"), modulus
 
 
