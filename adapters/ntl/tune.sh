@@ -12,6 +12,6 @@ if [ -f "$PREFIX/include/gmp.h" ]; then gmp=$PREFIX; fi
   RANLIB="$RANLIB" NATIVE=on TUNE=$tuning SHARED=on NTL_THREADS=off \
   LDFLAGS="-Wl,-rpath,$PREFIX/lib"
 # The static half of each object would double the time.
-sed -i 's/--mode=compile \(\$(CXX)\)/--tag=disable-static &/; s/--mode=link/--tag=disable-static &/' makefile
+sed -i 's/--mode=\(compile\|link\)/--tag=disable-static &/' makefile
 make -j"$JOBS"
 make install DESTDIR="$DESTDIR"

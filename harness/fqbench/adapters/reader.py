@@ -20,6 +20,8 @@ from fqbench.adapters.manifest import (
 from fqbench.adapters.model import Bound, Variant
 from fqbench.errors import InputError, suggestion
 from fqbench.fields.model import Field
+from fqbench.fields.reader import parse_field
+from fqbench.text import read_text
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}")
 NAME_RULE = "letters, digits and _ . + -, starting with a letter or digit"
@@ -96,10 +98,6 @@ def _tables(file: Path) -> tuple[Keys, list[Keys]]:
         return top, [Keys(table, file, lines) for table in tables]
     spans = zip(tables, starts, [*starts[1:], len(lines)], strict=False)
     return top, [Keys(table, file, lines[start:end], start + 1) for table, start, end in spans]
-
-
-def read_text(file: Path) -> str:
-    return file.read_text("utf-8-sig")
 
 
 def _tuning(top: Keys) -> Tuning | None:
@@ -217,8 +215,6 @@ def _fields(keys: Keys) -> tuple[frozenset[str], tuple[Field, ...]]:
     fields = []
     for text in spellings:
         if text.lower() not in kinds:
-            from fqbench.fields.reader import parse_field
-
             try:
                 fields.append(parse_field(text))
             except InputError as error:
