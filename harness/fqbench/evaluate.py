@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fqbench.adapters.model import Contestant
+from fqbench.adapters.roster import Roster
 from fqbench.emit.fit import fit
 from fqbench.emit.program import Unsupported
 from fqbench.fields.model import Field
+from fqbench.measure.plan import entrants, require_named, takes_part
 from fqbench.operands import Operands
 from fqbench.oracle import DivisionByZero, Oracle
 from fqbench.targets.base import Target
@@ -72,3 +74,28 @@ def evaluate(requests: Sequence[Request], target: Target | None = None) -> list[
             outputs = [row[: len(task.trace.outputs)] for row in rows[: len(requests[number].rows)]]
             answers[number] = Evaluation(outputs, outcome.failure)
     return [answers[number] for number in range(len(requests))]
+
+
+def evaluate_everywhere(
+    roster: Roster,
+    named: Sequence[str],
+    target: Target,
+    trace: Trace,
+    field: Field,
+    rows: Sequence[Operands],
+    rounds: int = 1,
+    mode: str = "latency",
+) -> dict[str, Evaluation]:
+    """By contestant. Each of the `named` implementations must be able to run."""
+    contestants = [
+        each
+        for each in entrants(roster, field, target)
+        if each.impl in named or not takes_part(each, trace)
+    ]
+    answers = evaluate([Request(x, field, trace, rows, rounds, mode) for x in contestants], target)
+    lacks = [
+        (contestant.impl, failure.message if failure and failure.status == "unsupported" else "")
+        for contestant, failure in zip(contestants, (x.failure for x in answers), strict=True)
+    ]
+    require_named(named, lacks + roster.declined(field, target.machine))
+    return {each.name: answer for each, answer in zip(contestants, answers, strict=True)}

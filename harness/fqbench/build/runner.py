@@ -10,6 +10,8 @@ from fqbench.build.tools import BuildFailure
 from fqbench.errors import InputError
 from fqbench.locations import data_folder
 
+_PARTS = ("clocks", "counters", "describe", "long_loop", "private_code", "sampling")
+
 
 def build_runner(toolchain: Toolchain) -> Path:
     """Only a toolchain's sanitizers carry over, since their run-time must be loaded first."""
@@ -17,7 +19,7 @@ def build_runner(toolchain: Toolchain) -> Path:
     command = [toolchain.cc, "-O2", "-D_GNU_SOURCE"]
     main = data_folder("runner") / "main.c"
     try:
-        others = sorted(set(main.parent.glob("*.c")) - {main})
+        others = [main.with_stem(name) for name in _PARTS]
         objects = [compile_cached([*command, "-c"], path, ".o") for path in others]
         # A sanitizer that intercepts C++ exceptions must find their library at start-up.
         runtime = ["-Wl,--no-as-needed", "-lstdc++"] if sanitizers else []

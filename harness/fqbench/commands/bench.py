@@ -1,18 +1,16 @@
 """fqbench bench"""
 
 import argparse
-import itertools
-import re
 import sys
-from datetime import datetime
 from pathlib import Path
 
-from fqbench.bench import Settings, bench
+from fqbench.benchmark import Settings, bench, fresh_results_path
 from fqbench.commands.options import roster_from
 from fqbench.commands.running import (
     MODES,
     add_running_options,
     between,
+    named_impls,
     repeat_options,
     show_inferred,
 )
@@ -85,19 +83,6 @@ def _resumed(arguments: argparse.Namespace) -> argparse.Namespace:
     return argparse.Namespace(**{**vars(first), **{name: getattr(arguments, name) for name in own}})
 
 
-def _fresh_path(suite: Suite) -> Path:
-    stem = f"{re.sub(r'[^A-Za-z0-9_-]', '_', suite.name)}-{datetime.now():%Y%m%d-%H%M%S}"
-    Path("results").mkdir(exist_ok=True)
-    for number in itertools.count(1):
-        path = Path("results", f"{stem}{f'-{number}' * (number > 1)}.jsonl")
-        try:
-            path.touch(exist_ok=False)  # Another run may have begun in the same second.
-            break
-        except FileExistsError:
-            continue
-    return path
-
-
 def _wanted(arguments: argparse.Namespace, suite: Suite) -> list[Comparison]:
     fields = [field for text in arguments.field for field in parse_fields(text)]
     traces = [trace for name in arguments.trace for trace in load_traces(name)]
@@ -138,11 +123,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("exists already; pass --resume or --overwrite", arguments.out)
     suite = load_suite(arguments.suite or "quick")
     wanted, roster = _wanted(arguments, suite), roster_from(arguments)
-    out = arguments.out or _fresh_path(suite)
+    out = arguments.out or fresh_results_path(suite.name)
     settings = Settings(
         out,
         suite=suite.name if arguments.suite or not (arguments.field or arguments.trace) else "",
-        impls=tuple(part.strip() for text in arguments.impl for part in text.split(",")),
+        impls=named_impls(arguments),
         timer=arguments.timer,
         seed=arguments.seed,
         inline=not arguments.no_inline,

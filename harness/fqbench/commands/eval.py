@@ -5,11 +5,10 @@ import csv
 import sys
 
 from fqbench.commands.options import roster_from
-from fqbench.commands.running import MODES, add_running_options, between, show_inferred
+from fqbench.commands.running import MODES, add_running_options, between, named_impls, show_inferred
 from fqbench.errors import InputError
-from fqbench.evaluate import Request, evaluate, right_answers
+from fqbench.evaluate import evaluate_everywhere, right_answers
 from fqbench.fields.reader import parse_field
-from fqbench.measure.plan import entrants, require_named, takes_part
 from fqbench.operands import read_operands
 from fqbench.oracle import misfit
 from fqbench.targets.host import Host
@@ -48,28 +47,14 @@ def run(arguments: argparse.Namespace) -> int:
     host = Host(arguments.time_limit, not arguments.no_inline)
     target = host if arguments.target == "host" else find_target(arguments.target)
     roster = roster_from(arguments)
-    named = [part.strip() for text in arguments.impl for part in text.split(",")]
-    requests = [
-        Request(contestant, field, trace, rows, arguments.rounds, arguments.mode)
-        for contestant in entrants(roster, field, target)
-        if contestant.impl in named or not takes_part(contestant, trace)
-    ]
-    answers = evaluate(requests, target)
+    request = (trace, field, rows, arguments.rounds, arguments.mode)
+    answers = evaluate_everywhere(roster, named_impls(arguments), target, *request)
     for message in roster.messages:
         print(message, file=sys.stderr)
-    lacks = [
-        (
-            request.contestant.impl,
-            failure.message if failure and failure.status == "unsupported" else "",
-        )
-        for request, failure in zip(requests, (each.failure for each in answers), strict=True)
-    ]
-    require_named(named, lacks + roster.declined(field, target.machine))
 
     writer, code = csv.writer(sys.stdout, lineterminator="\n"), 0
     writer.writerow(["impl", "row", *trace.outputs])
-    for request, answer in zip(requests, answers, strict=True):
-        name = request.contestant.name
+    for name, answer in answers.items():
         for number, (got, right) in enumerate(zip(answer.outputs, expected, strict=False), 1):
             writer.writerow([name, number, *map(hex, got)])
             if got != right:

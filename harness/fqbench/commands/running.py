@@ -41,6 +41,10 @@ def add_running_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def named_impls(arguments: argparse.Namespace) -> tuple[str, ...]:
+    return tuple(part.strip() for text in arguments.impl for part in text.split(","))
+
+
 def repeat_options(arguments: argparse.Namespace) -> tuple[str, ...]:
     """The words that give another command the same contestants."""
     words = shlex.split(" ".join(build_options(arguments)))

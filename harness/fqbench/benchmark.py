@@ -1,8 +1,11 @@
 """A benchmark run: plan, build, verify, measure, and write a results file as it goes."""
 
 import dataclasses
+import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from fqbench.adapters.roster import Roster
@@ -38,6 +41,20 @@ class Settings:
     command: tuple[str, ...] = ()  # For the record.
     options: tuple[str, ...] = ()  # What a command needs in order to find the same contestants.
     progress: bool = False
+
+
+def fresh_results_path(suite: str) -> Path:
+    """Creates an empty file under results/, for a run that may overwrite it."""
+    stem = f"{re.sub(r'[^A-Za-z0-9_-]', '_', suite)}-{datetime.now():%Y%m%d-%H%M%S}"
+    Path("results").mkdir(exist_ok=True)
+    for number in itertools.count(1):
+        path = Path("results", f"{stem}{f'-{number}' * (number > 1)}.jsonl")
+        try:
+            path.touch(exist_ok=False)  # Another run may have begun in the same second.
+            break
+        except FileExistsError:
+            continue
+    return path
 
 
 def _plan(
