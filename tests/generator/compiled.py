@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from fqgen import catalog, header
+from fqgen import catalog, header, prime
 from fqgen.kernel import Kernel
 from fqgen.prime.variants import representations
 from fqgen.request import Machine, Prime
@@ -22,12 +22,22 @@ STRICT = ("-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Wno-overlength-strings
 _CPU = Path("/proc/cpuinfo")
 HOST_FEATURES = frozenset(_CPU.read_text().split() if _CPU.exists() else ())
 X86 = Machine("x86_64", 64, HOST_FEATURES)
+# At -O0, gcc otherwise compiles the functions that nothing calls.
+QUICKLY = ("-O0", "-ftoplevel-reorder")
 ADX = ("-madx", "-mbmi2")
 needs_adx = pytest.mark.skipif(not {"adx", "bmi2"} <= HOST_FEATURES, reason="the CPU has no ADX")
 
 
 def tool(name):
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def every_variant(p, machine):
+    """A kernel inverts only if it is the default or differs from a sibling in that."""
+    return [
+        Case(p, kernel, machine.word_bits, inverts=index == 0 or bool(kernel.focus))
+        for index, kernel in enumerate(prime.kernels(Prime(p), machine))
+    ]
 
 
 @dataclass(frozen=True)
@@ -97,7 +107,7 @@ class Script:
     def apply(self, name, formula, r, a, b, k=None, check=True):
         self.send(name, r, a, b, b"" if k is None else k.to_bytes(4, "little"))
         pairs = list(zip(self.values[a], self.values[b], strict=True))
-        self.values[r] = [formula(x, y) for x, y in pairs]
+        self.values[r] = [formula(x, y) % self.p for x, y in pairs]
         if check:
             self.check(r, f"{name} of {pairs[0][0]:#x}, {pairs[0][1]:#x}, k={k}")
 
@@ -175,17 +185,17 @@ def source_for(cases, emit=lambda subject, tag: subject.kernel.emit(tag)):
     return "\n".join([*parts, f"int main(void) {{ {calls}return 0; }}\n"])
 
 
-def check(cases, folder, command, launcher=(), rounds=8, source=None):
+def check(cases, folder, command, launcher=(), rounds=8, source=None, scripts=None):
     """`command` is the compiler and its flags."""
     (folder / "cases.c").write_text(source or source_for(cases))
     program = folder / "cases"
     build = [tool(command[0]), *command[1:], f"-I{HERE}", folder / "cases.c", "-o", program]
     built = subprocess.run(build, capture_output=True, text=True, timeout=1200)
     assert built.returncode == 0, built.stderr[:3000]
-    scripts = [script_for(subject, rounds) for subject in cases]
+    scripts = scripts or [script_for(subject, rounds) for subject in cases]
     commands = b"".join(script.commands for script in scripts)
     run = subprocess.run([*launcher, program], input=commands, capture_output=True, timeout=1200)
-    assert (run.returncode, run.stderr.decode()[:3000]) == (0, "")
+    assert run.returncode == 0 and not run.stderr, f"{run.returncode}: {run.stderr[:3000].decode()}"
     position = 0
     for subject, script in zip(cases, scripts, strict=True):
         for what, values in script.expected:

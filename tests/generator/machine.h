@@ -23,7 +23,7 @@ static void take(void *data, size_t size) {
 #endif
 
 static void F(run)(void) {
-  static F(elt) e[4];
+  static F(elt) e[16];
   uint8_t c[4], bytes[16 * JOIN(FQ_, UPPER, _BYTES)] = {0};
   uint32_t size, k;
 #if HAS_WIDE

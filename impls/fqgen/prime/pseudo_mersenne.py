@@ -53,7 +53,7 @@ class PseudoMersenne(Representation):
         return self.canonical(code, x) if self.full else x
 
     def _folding_bit(self, code: Routine, x: Number) -> int:
-        """A fold at the word boundary needs no shifts. It suits a long x, but cannot be the last."""
+        """A fold at the word boundary needs no shifts. It suits a long x, and is never last."""
         boundary = self.words * self.word_bits
         factor = self.c << (boundary - self.k)
         long = x.max >> boundary >> self.word_bits

@@ -1,0 +1,99 @@
+"""A generated header, as its user meets it."""
+
+import subprocess
+
+import pytest
+
+from fqgen import catalog, header
+from fqgen.request import Binary, Machine, Prime
+from generator import primes
+from generator.compiled import ADX, HERE, STRICT, X86, needs_adx, tool
+
+AWKWARD = (3, 2**64 - 59, 2**511 + 111, primes.SM2)
+
+
+def run_example(folder, first, second, command):
+    (folder / "one.h").write_text(header.generate(Prime(first), "one", machine=X86))
+    (folder / "two.h").write_text(header.generate(Prime(second), "Two_2", machine=X86))
+    program = folder / "example"
+    build = [tool(command[0]), *command[1:], *STRICT, f"-I{folder}", HERE / "example.c"]
+    built = subprocess.run([*build, "-o", program], capture_output=True, text=True)
+    assert (built.returncode, built.stderr[:3000]) == (0, "")
+    printed = subprocess.run([program], capture_output=True, text=True, check=True).stdout
+    expected = [-(pow(5, -1, p) ** 2 + 5) % p for p in (first, second)]
+    assert [int(line, 16) for line in printed.split()] == expected
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("gcc", "-std=c99", "-O2"),
+        pytest.param(("g++", "-std=c++17", "-O0", *ADX), marks=needs_adx),
+        pytest.param(("clang", "-xc++", "-std=c++17", "-O2", *ADX), marks=needs_adx),
+    ],
+    ids=" ".join,
+)
+def test_two_headers_live_in_one_file(command, tmp_path):
+    run_example(tmp_path, 3, primes.SM2, command)
+
+
+@needs_adx
+@pytest.mark.sweep
+@pytest.mark.parametrize("frame", ["-fomit-frame-pointer", "-fno-omit-frame-pointer"])
+@pytest.mark.parametrize("features", [(), ADX], ids=["plain", "adx"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("language", ["-xc -std=c99", "-xc++ -std=c++17"])
+@pytest.mark.parametrize("compiler", ["gcc", "/usr/bin/gcc", "clang"])
+def test_awkward_primes_in_every_build(compiler, language, level, features, frame, tmp_path):
+    for pair in (AWKWARD[:2], AWKWARD[2:]):
+        run_example(tmp_path, *pair, (compiler, *language.split(), level, frame, *features))
+
+
+def test_the_banner_names_the_command_and_keeps_it_a_comment():
+    text = header.generate(Prime(7), "x", command="fqbench gen 7 -o 'a*/b/*c??/\n#error.h'")
+    banner = text.partition("*/")[0]
+    assert "fqbench gen 7" in banner and "#error.h" in banner
+    assert "/*" not in banner[2:] and "??" not in banner
+
+
+def test_the_banner_warns_of_variable_time():
+    assert "NOT constant-time" not in header.generate(Prime(2**127 - 1), "x")
+    text = header.generate(Prime(2**127 - 1), "x", "pseudo-mersenne-euclid")
+    assert "NOT constant-time: inv" in text
+
+
+@pytest.mark.parametrize("tag", ["", "a b", "a__b", "_a", "x\n", "é", "a-b"])
+def test_a_bad_tag_is_refused(tag):
+    with pytest.raises(ValueError, match="tag"):
+        header.generate(Prime(7), tag)
+
+
+def test_an_unknown_variant_gets_a_suggestion():
+    with pytest.raises(ValueError, match="did you mean montgomery"):
+        header.generate(Prime(primes.P256), "x", "montgomry")
+
+
+@pytest.mark.parametrize(
+    ("p", "name"),
+    [
+        (2**255 - 19, "pseudo-mersenne"),
+        (2**521 - 1, "pseudo-mersenne"),
+        (primes.P256, "montgomery"),
+        (primes.BN254, "montgomery-redundant"),
+        (2**64 - 59, "montgomery"),
+        (2**1279 - 1, "montgomery"),
+    ],
+)
+def test_the_default_suits_the_prime(p, name):
+    assert catalog.choose(Prime(p), Machine("x86_64")).name == name
+
+
+@pytest.mark.parametrize("field", [*map(Prime, primes.NAMED), Binary(0x11B)])
+def test_the_first_candidate_is_constant_time_and_scalar(field):
+    first = catalog.candidates(field, X86)[0]
+    assert first.default and not first.variable_time and first.lanes == 1
+
+
+@pytest.mark.parametrize("p", primes.SOLINAS)
+def test_solinas_primes_are_recognised(p):
+    assert catalog.choose(Prime(p), X86, "solinas").name == "solinas"
