@@ -1,0 +1,125 @@
+"""Writes cases as a trace in which the harness has no choice left: it calls exactly those members,
+with exactly that aliasing. The variant must then be built without its bounds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from fqbench.adapters.model import Bound
+from fqbench.conformance.cases import Case, Step, bits_of, inputs_of
+from fqbench.traces.model import Constant, Input, Op, OpKind, Scalar, Statement, Swap, Trace
+
+_TABLE = "T"
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What one output of the trace is: `name` in case number `case`, after step number `step`."""
+
+    case: int
+    step: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Translation:
+    trace: Trace
+    reference: Trace  # The same for the oracle, to which a carry is a copy.
+    observations: tuple[Observation, ...]
+
+
+def magnitude_after(bound: Bound | None, operands: Sequence[int]) -> int:
+    gives = bound.gives if bound else (1,)
+    return sum(weight * each for weight, each in zip(gives, (1, *operands), strict=False))
+
+
+class _Writer:
+    def __init__(self, bounds: Mapping[str, Bound]) -> None:
+        self.bounds = bounds
+        self.body: list[Statement] = []
+        self.constants: dict[str, Constant] = {}
+        self.observations: list[Observation] = []
+        self.table_size = 0
+        self.places: dict[str, str] = {}
+        self.magnitudes: dict[str, int] = {}
+
+    def op(self, kind: str, target: str, *operands: str, amount: int = 0) -> None:
+        # No trace file can ask for a carry, but the emitter calls any member that it is given.
+        self.body.append(Op(cast(OpKind, kind), target, operands, amount))
+
+    def case(self, number: int, case: Case, every_step: bool) -> None:
+        """The emitter renames registers freely, but writes the entries of a table in place."""
+        aliased = [
+            step.target for step in case if step.target in step.operands and not step.is_wide
+        ]
+        in_table = {name: f"{_TABLE}[{i}]" for i, name in enumerate(dict.fromkeys(aliased))}
+        self.table_size = max(self.table_size, len(in_table))
+        names = {name for step in case for name in (*step.operands, *step.written)}
+        self.places = {name: in_table.get(name, f"{number}.{name}") for name in names}
+        self.magnitudes = dict.fromkeys(names, 1)
+        for name in inputs_of(case):
+            self.op("copy", self.places[name], name)
+        wide: set[str] = set()
+        for index, step in enumerate(case):
+            self.step(step)
+            (wide.add if step.is_wide else wide.discard)(step.target)
+            if every_step or index == len(case) - 1:
+                # Its operands too: a member must leave them as they were.
+                for name in dict.fromkeys((*step.written, *step.operands)):
+                    if name not in wide:
+                        self.observe(Observation(number, index, name))
+
+    def step(self, step: Step) -> None:
+        bound = self.bounds.get(step.member)
+        limits = bound.accepts if bound else (1, 1)
+        for name, limit in zip(step.operands, limits, strict=False):
+            if self.magnitudes[name] > limit and step.member != "carry":
+                self.op("carry", self.places[name], self.places[name])
+                self.magnitudes[name] = 1
+        operands = [self.places[name] for name in step.operands]
+        if step.bit:
+            self.body.append(Swap(((operands[0], operands[1]),), step.bit, 0))
+            return
+        target = self.places[step.target]
+        if step.member == "mul_small" and step.amount is not None:
+            name = f"#{step.amount}"
+            self.constants[name] = Constant(name, step.amount)
+            self.op("mul", target, *operands, name)
+        else:
+            kind = "inv0" if step.member == "inv" else step.member
+            self.op(kind, target, *operands, amount=step.amount or 0)
+        sizes = [self.magnitudes[name] for name in step.operands]
+        self.magnitudes[step.target] = magnitude_after(bound, sizes)
+
+    def observe(self, observation: Observation) -> None:
+        kind = "carry" if self.magnitudes[observation.name] > 1 else "copy"
+        self.op(kind, f"out{len(self.observations)}", self.places[observation.name])
+        self.observations.append(observation)
+
+
+def translate(
+    cases: Sequence[Case], bounds: Mapping[str, Bound], every_step: bool = False
+) -> Translation:
+    """The cases share their inputs, in alphabetical order, and nothing else."""
+    writer = _Writer(bounds)
+    for number, case in enumerate(cases):
+        writer.case(number, case, every_step)
+
+    def trace(body: Sequence[Statement]) -> Trace:
+        return Trace(
+            name="check",
+            inputs=tuple(map(Input, sorted({name for case in cases for name in inputs_of(case)}))),
+            outputs=tuple(f"out{place}" for place in range(len(writer.observations))),
+            body=tuple(body),
+            scalars=tuple(Scalar(n, 1) for n in sorted({n for c in cases for n in bits_of(c)})),
+            constants=tuple(writer.constants.values()),
+            tables=((_TABLE, writer.table_size),) if writer.table_size else (),
+        )
+
+    plain = [
+        Op("copy", each.target, each.operands)
+        if isinstance(each, Op) and str(each.kind) == "carry"
+        else each
+        for each in writer.body
+    ]
+    return Translation(trace(writer.body), trace(plain), tuple(writer.observations))
