@@ -141,11 +141,16 @@ def _arithmetic(script, subject, rng):
         script.apply("SUB_LAZY", FORMULAS["SUB"], 3, 0, 1, check=False)
         script.apply("CARRY", lambda x, _: x, 3, 3, 3)
         script.apply("CARRY", lambda x, _: x, 2, 2, 2)
-    bit = rng.getrandbits(1)
-    script.apply("SELECT", lambda x, y: y if bit else x, 2, 0, 1, bit)
+    bit = rng.getrandbits(script.lanes)
+    script.send("SELECT", 2, 0, 1, bit.to_bytes(4, "little"))
     script.send("CSWAP", 0, 0, 1, bit.to_bytes(4, "little"))
     script.send("OPAQUE")
-    script.values[0], script.values[1] = script.values[bit], script.values[1 - bit]
+    script.values[0], script.values[1] = (
+        [script.values[side ^ bit >> lane & 1][lane] for lane in range(script.lanes)]
+        for side in (0, 1)
+    )
+    script.values[2] = script.values[0]
+    script.check(2, f"select, bit {bit}")
     script.check(0, f"cswap, bit {bit}")
     script.check(1, f"cswap, bit {bit}")
     for _ in range(4):

@@ -1,4 +1,4 @@
-"""Compiles generated C into a library that a test can call, and finds primes to test with."""
+"""Compiles generated C into a library that a test can call."""
 
 import ctypes
 import shutil
@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
-PRELUDE = "#include <stddef.h>\n#include <stdint.h>\n"
-WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
+from fqgen.header import prelude
+
+PRELUDE = prelude()
+WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wno-overlength-strings", "-Werror"]
 BUILDS = {
     "native": ["gcc", "-std=c99", "-O2", "-march=native"],
     "portable": ["gcc", "-std=c99", "-O1", "-DFQ_PORTABLE", "-DFQ_VERIFY"],
@@ -40,21 +42,16 @@ def load(source, folder, build):
     return ctypes.CDLL(compile_quietly(source, folder, build))
 
 
-def is_probable_prime(n):
-    bases = (2, 3, 5, 7, 11, 13, 17)
-    if any(n % base == 0 for base in bases):
-        return n in bases
-    twos = ((n - 1) & (1 - n)).bit_length() - 1
-    powers = (pow(base, (n - 1) >> twos, n) for base in bases)
-    return all(x == 1 or any(pow(x, 1 << i, n) == n - 1 for i in range(twos)) for x in powers)
+def exports(*names):
+    """C that lets `function` find these static functions."""
+    return "".join(f"void (*export_{name})(void) = (void (*)(void)){name};\n" for name in names)
 
 
-def prime_below(limit):
-    return next(n for n in range(limit - 1, 2, -1) if is_probable_prime(n))
+def function(library, name):
+    return ctypes.CFUNCTYPE(ctypes.c_int)(ctypes.c_void_p.in_dll(library, f"export_{name}").value)
 
 
-def random_prime(bits, rng):
-    while True:
-        n = rng.getrandbits(bits) | 1 << (bits - 1) | 1
-        if is_probable_prime(n):
-            return n
+def memory(size):
+    """Zeroed, and aligned for any vector."""
+    block = ctypes.create_string_buffer(size + 64)
+    return (ctypes.c_char * size).from_buffer(block, -ctypes.addressof(block) % 64)

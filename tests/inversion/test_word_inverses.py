@@ -6,10 +6,11 @@ import random
 import pytest
 
 from fqgen.inversion import emit_run_time_inverse, emit_word_inverse
-from inversion.native import BUILDS, PRELUDE, compile_quietly, load, prime_below, random_prime
+from generator.primes import above, below
+from inversion.native import PRELUDE, compile_quietly, exports, function, load
 
 METHODS = ("divsteps", "divsteps-vt", "euclid")
-PRIMES = [3, 251, 2**31 - 1, prime_below(2**60), 2**64 - 59, 2**64 + 13, 2**255 - 19]
+PRIMES = [3, 251, 2**31 - 1, below(2**60), 2**64 - 59, 2**64 + 13, 2**255 - 19]
 
 
 def operands(p, rng, count):
@@ -23,8 +24,7 @@ def operands(p, rng, count):
 
 def source(cases):
     return PRELUDE + "".join(
-        emit_word_inverse(method, f"f{i}", p, word_bits, factor=p // 2)
-        + f"void (*export{i})(uint{word_bits}_t *, const uint{word_bits}_t *) = f{i};\n"
+        emit_word_inverse(method, f"f{i}", p, word_bits, factor=p // 2) + exports(f"f{i}")
         for i, (method, p, word_bits) in enumerate(cases)
     )
 
@@ -33,8 +33,7 @@ def check(cases, folder, build, count=200):
     library = load(source(cases), folder, build)
     rng = random.Random(1)
     for i, (method, p, word_bits) in enumerate(cases):
-        address = ctypes.c_void_p.in_dll(library, f"export{i}").value
-        invert = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)(address)
+        invert = function(library, f"f{i}")
         size = -(-p.bit_length() // word_bits) * word_bits // 8
         for a in operands(p, rng, count):
             buffer = ctypes.create_string_buffer(a.to_bytes(size, "little"), size)
@@ -72,9 +71,13 @@ def test_no_warnings(build, tmp_path):
 @pytest.mark.parametrize("build", ["native", "sanitized"])
 @pytest.mark.parametrize("word_bits", [8, 32, 64])
 def test_sizes_around_every_limb_and_word_boundary(build, word_bits, tmp_path):
-    assert build in BUILDS
     rng = random.Random(word_bits)
     limb_bits = {8: 14, 32: 30, 64: 60}[word_bits]
     sizes = {k * size + d for k in (1, 2, 4, 9) for size in (limb_bits, word_bits) for d in (0, 1)}
-    primes = [rng.choice([prime_below(2**bits), random_prime(bits, rng)]) for bits in sorted(sizes)]
+    primes = [
+        rng.choice(
+            [below(2**bits), above(rng.randrange(2 ** (bits - 1), 2**bits - 2 ** (bits - 2)))]
+        )
+        for bits in sorted(sizes)
+    ]
     check([(m, p, word_bits) for m in METHODS for p in primes], tmp_path, build, count=1000)

@@ -1,8 +1,5 @@
 """Prime-field kernels on other limbs: unsaturated, in vector lanes, or for a run-time modulus."""
 
-from fqgen.kernel import Kernel
-from fqgen.request import FieldSpec, Machine
+from fqgen.limbs.variants import kernels
 
-
-def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
-    return []
+__all__ = ["kernels"]

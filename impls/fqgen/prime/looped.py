@@ -1,6 +1,6 @@
 """Montgomery form in loops, for moduli too long to unroll. Loop bodies are word-level code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fqgen.backends.function import Function
 from fqgen.c_templates import render
@@ -10,16 +10,17 @@ from fqgen.request import Machine
 from fqgen.words.routine import Routine, Sign
 from fqgen.words.values import single
 
-_ROW_SIZES = (4, 2, 1)
-_STEP = _ROW_SIZES[0]
+ROW_SIZES = (4, 2, 1)
+_STEP = ROW_SIZES[0]
 _PLACES = {"r": "r[{}]", "t": "t[{}]", "a": "a[{}]", "b": "b[{}]", "c": "*carry", "f": "f"}
 
 
 def emit_looped(form: Montgomery, machine: Machine, tag: str) -> str:
     fq = f"fq_{tag}"
     names = {"fq": fq, "word_bits": form.word_bits, "words": form.words}
-    pieces = [piece.emit(tag, machine) for piece in _pieces(form, fq)]
-    pieces.append(render("prime/looped_rows.c.j2", step=_STEP, sizes=_ROW_SIZES, **names))
+    bodies = loop_bodies(fq, form.word_bits, sorted({_STEP, form.words % _STEP} - {0}))
+    pieces = [body.emit(tag, machine) for body in bodies]
+    pieces.append(render("prime/looped_rows.c.j2", step=_STEP, sizes=ROW_SIZES, **names))
     arithmetic = render(
         "prime/looped.c.j2",
         p=form.p,
@@ -30,8 +31,9 @@ def emit_looped(form: Montgomery, machine: Machine, tag: str) -> str:
     return emit_element(form, tag, arithmetic)
 
 
-def _pieces(form: Montgomery, fq: str) -> Iterator[Function]:
-    word, bits = f"uint{form.word_bits}_t", form.word_bits
+def loop_bodies(fq: str, bits: int, chain_sizes: Iterable[int]) -> Iterator[Function]:
+    """Rows of each of ROW_SIZES, sums and differences of `chain_sizes`, and a square's diagonal."""
+    word = f"uint{bits}_t"
 
     def row(size: int) -> Function:
         def program(code: Routine) -> None:
@@ -64,8 +66,8 @@ def _pieces(form: Montgomery, fq: str) -> Iterator[Function]:
         code.store("t", code.low_bits(total, 2 * bits), 2)
         code.emit_store("c", 0, total.word(2))
 
-    yield from map(row, _ROW_SIZES)
-    for size in sorted({_STEP, form.words % _STEP} - {0}):
+    yield from map(row, ROW_SIZES)
+    for size in chain_sizes:
         yield chain("plus", "+", size)
         yield chain("minus", "-", size)
     signature = f"FQ_INLINE void {fq}_diagonal({word} *t, const {word} *a, {word} *carry)"

@@ -1,0 +1,71 @@
+"""Every kernel of fqgen.limbs, through its public functions, on each path."""
+
+import pytest
+
+from fqgen import limbs
+from fqgen.request import Machine, Prime
+from generator.compiled import STRICT, Case, check
+from generator.primes import BN254, NAMED, SECP256K1, above, seeded
+
+EVERYTHING = Machine("x86_64", 64, frozenset({"adx", "bmi2", "avx2", "avx512f", "avx512ifma"}))
+NATIVE = ("gcc", "-std=c99", "-O2", "-march=native", *STRICT)
+PORTABLE = ("gcc", "-std=c99", "-O0", "-DFQ_PORTABLE", "-DFQ_VERIFY", *STRICT)
+NO_INT128 = (*PORTABLE, "-U__SIZEOF_INT128__")
+CLANG = ("clang", "-xc++", "-std=c++17", "-O2", "-march=native", *STRICT)
+SANITIZED = (
+    *("gcc", "-std=c99", "-O0", "-march=native", "-DFQ_VERIFY"),
+    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+)
+
+
+def cases(primes, prefix="", machine=EVERYTHING):
+    return [
+        Case(p, kernel)
+        for p in primes
+        for kernel in limbs.kernels(Prime(p), machine)
+        if kernel.name.startswith(prefix)
+    ]
+
+
+def test_tuned_paths(tmp_path):
+    vectors = cases([2**31 - 1], "packed") + cases([2**255 - 19], ("ifma", "unsaturated"))
+    check(cases([2**127 - 735]) + vectors + cases([BN254], "ifma"), tmp_path, NATIVE)
+
+
+def test_portable_paths(tmp_path):
+    narrow = cases([2**255 - 19, BN254], "unsaturated", Machine("portable", 32))
+    check(cases([3, SECP256K1, BN254]) + narrow, tmp_path, PORTABLE)
+
+
+def test_without_a_128_bit_type(tmp_path):
+    check(cases([SECP256K1, BN254], "unsaturated"), tmp_path, NO_INT128)
+
+
+def test_as_cxx_under_clang(tmp_path):
+    check(cases([2**31 - 1]), tmp_path, CLANG)
+
+
+@pytest.mark.parametrize("form", ["sized-montgomery", "sized-classical"])
+def test_a_sized_kernel_does_not_depend_on_the_prime(form):
+    first, second, longer = (
+        c.kernel.emit("t") for c in cases([BN254, SECP256K1, 2**521 - 1], form)
+    )
+    assert first == second != longer
+
+
+def test_the_generic_kernel_does_not_depend_on_the_prime():
+    first, second = (c.kernel.emit("t") for c in cases([3, 2**521 - 1], "generic-classical"))
+    assert first == second
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("p", [*NAMED, above(2**64), *seeded(30, seed=5), 2**4423 - 1], ids=hex)
+def test_many_primes_under_the_sanitizers(p, tmp_path):
+    check(cases([p]), tmp_path, SANITIZED, rounds=2)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("command", [NATIVE, CLANG], ids=["gcc", "clang"])
+@pytest.mark.parametrize("p", [3, 2**64 - 59, 2**255 - 19, BN254, 2**511 + 111], ids=hex)
+def test_optimised_builds_have_no_warnings(p, command, tmp_path):
+    check(cases([p]), tmp_path, command, rounds=2)
