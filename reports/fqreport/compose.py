@@ -6,6 +6,7 @@ from fqreport.document import Section
 from fqreport.layout import View
 from fqreport.sections.answer import answer_section
 from fqreport.sections.binary import binary_section
+from fqreport.sections.leaks import leak_section
 from fqreport.sections.mixes import mix_section
 from fqreport.sections.operations import extension_section, prime_sections
 from fqreport.sections.problems import problem_sections
@@ -53,7 +54,7 @@ def compose(standings: Standings, all_variants: bool = False) -> list[Section]:
             sections += _host_sections(view, scopes[scope])
         else:
             sections.append(target_section(view, scopes[scope]))
-    sections.append(setup_section(standings))
+    sections += [leak_section(view), setup_section(standings)]
     return [section for section in sections if section.tables or section.items]
 
 

@@ -3,9 +3,6 @@
 The first view is plain HTML. The other views, and what a cell reveals, travel compressed beside it.
 """
 
-import base64
-import gzip
-import json
 from collections.abc import Sequence
 
 from markupsafe import Markup
@@ -16,7 +13,7 @@ from fqreport.layout import View
 from fqreport.schema import Results
 from fqreport.sections.setup import METHOD
 from fqreport.standings import Reading, Standings
-from fqreport.templating import environment
+from fqreport.templating import environment, packed
 from fqreport.units import CYCLES, UNITS, Unit
 
 ABSOLUTE = (CYCLES, Unit("ticks"), Unit("ns"))
@@ -86,8 +83,7 @@ def _data(standings: Standings, unit: Unit, views: dict[str, str]) -> str:
         # The command line's baseline, which its selection may have left out of the cells.
         "given": {"name": unit.baseline, "cycles": [each and each.cycles for each in baseline]},
     }
-    packed = gzip.compress(json.dumps(data).encode(), compresslevel=4, mtime=0)
-    return base64.b64encode(packed).decode()
+    return packed(data)
 
 
 def _content(sections: Sequence[Section], unit: Unit, modes: Sequence[str]) -> str:
@@ -116,7 +112,7 @@ def render(results: Sequence[Results], all_variants: bool = False, unit: Unit = 
         title=compose.title(standings),
         machines=compose.machines(standings),
         content=Markup(first),
-        data=Markup(_data(standings, unit, views)),
+        data=_data(standings, unit, views),
         plotted=any(section.plots for sections in documents.values() for section in sections),
         unit=unit,
         all_variants=all_variants,

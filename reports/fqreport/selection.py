@@ -5,13 +5,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from fqreport.errors import ResultsError
-from fqreport.schema import Cell, Results
+from fqreport.schema import Cell, Leak, Results
 
 
 def names_impl(name: str, cell: Cell) -> bool:
     """Whether `ntl`, `ntl/ZZ_p`, `ntl@pr` or `ntl@pr/ZZ_p` means this cell's contestant."""
     contestant = cell.contestant
     return name in (cell.adapter, cell.impl, contestant, contestant.partition("/")[0])
+
+
+def leak_cell(leak: Leak) -> Cell:
+    """A timing test as a cell, to be named and selected like one. No selection hides a leak for
+    being a leak."""
+    key = leak.field_key or leak.field
+    return Cell(
+        leak.field, key, leak.trace, "", "latency", leak.impl, leak.build, constant_time=True
+    )
 
 
 def unknown(option: str, name: str, known: Iterable[str]) -> str:
@@ -49,6 +58,7 @@ class Selection:
         """Raises ResultsError for a name that matches nothing, or if no cell is left."""
         cells = [m.cell for each in results for m in each.measurements]
         cells += [cell for each in results for cell in each.unmeasured]
+        cells += [leak_cell(leak) for each in results for leak in each.leaks]
         keys = {name: cell.field_key for cell in cells for name in (cell.field, cell.field_key)}
         tests: list[Callable[[Cell], bool]] = [
             _one_of("--field", self.fields, cells, lambda n, c: keys.get(n) == c.field_key,
@@ -69,6 +79,7 @@ class Selection:
                 each,
                 measurements=tuple(m for m in each.measurements if wanted(m.cell)),
                 unmeasured=tuple(filter(wanted, each.unmeasured)),
+                leaks=tuple(leak for leak in each.leaks if wanted(leak_cell(leak))),
             )
             for each in results
         ]

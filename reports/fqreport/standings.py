@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from fqreport.schema import Cell, Figure, LibraryInfo, Measurement, Results
 from fqreport.statistics import Ratio, ratio
-from fqreport.table import frame
+from fqreport.table import frame, library_of
 
 OURS = "fq"
 Mark: TypeAlias = Literal["", "fastest", "tie"]
@@ -220,10 +220,11 @@ class Standings:
     @cached_property
     def libraries(self) -> dict[str, list[tuple[int, LibraryInfo]]]:
         """What each run's header says of each library."""
-        infos = [
-            (run, info) for run, each in enumerate(self.results) for info in each.header.libraries
-        ]
-        return grouped(infos, lambda pair: library_name(pair[1].adapter, pair[1].build))
+        found: dict[str, list[tuple[int, LibraryInfo]]] = {}
+        for (run, name), cell in {(r.run, r.library): r.cell for r in self.readings}.items():
+            if info := library_of(self.results[run].header, cell.adapter, cell.build):
+                found.setdefault(name, []).append((run, info))
+        return found
 
     def prefix(self, run: int) -> str:
         """`[B] ` where there are several runs to tell apart."""

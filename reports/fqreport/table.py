@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache, partial
 
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_string_dtype
 
-from fqreport.schema import Measurement, Results
+from fqreport.schema import Header, LibraryInfo, Measurement, Results
 
 COUNTS = {
     "I": "inversions", "M": "multiplications", "S": "squarings", "C": "constant_products",
@@ -42,14 +43,20 @@ def _own_columns(measurement: Measurement) -> dict[str, object]:
     return row
 
 
+def library_of(header: Header, adapter: str, build: str) -> LibraryInfo | None:
+    """A cell's build is its library's label, its compiler's, or both with a comma between."""
+    own = {library.build: library for library in header.libraries if library.adapter == adapter}
+    return own.get(build) or own.get(build.partition(",")[0]) or own.get("")
+
+
 def frame(results: Sequence[Results]) -> pd.DataFrame:
     """One row per measurement, in the order of the files. `run` numbers the files from 1."""
     rows = []
     for run, each in enumerate(results, start=1):
         header = each.header
-        libraries = {(library.adapter, library.build): library for library in header.libraries}
+        find = cache(partial(library_of, header))
         for measurement in each.measurements:
-            library = libraries.get((measurement.cell.adapter, measurement.cell.build))
+            library = find(measurement.cell.adapter, measurement.cell.build)
             rows.append(
                 _own_columns(measurement)
                 | {

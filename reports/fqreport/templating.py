@@ -1,6 +1,9 @@
 """The Jinja environment of the page and the site. Everything is escaped unless it is our own."""
 
+import base64
+import gzip
 import importlib.util
+import json
 from functools import cache
 from pathlib import Path
 
@@ -40,6 +43,12 @@ def _plot_data(plot: Plot) -> dict[str, object]:
         for line in plot.series
     ]
     return vars(plot) | {"series": series}
+
+
+def packed(data: object) -> str:
+    """JSON, compressed and in base 64, for loading.js to unpack."""
+    compressed = gzip.compress(json.dumps(data).encode(), compresslevel=4, mtime=0)
+    return base64.b64encode(compressed).decode()
 
 
 @cache

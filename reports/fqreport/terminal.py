@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fqreport import legends
+from fqreport import narrowing
 from fqreport.compose import compose
 from fqreport.document import LEGEND, MARKS, Section, Table
 from fqreport.escaping import printable
@@ -72,7 +72,7 @@ class _Columns:
                 lines += _wrapped(note, width, self.indent)
             lines += [next(rows) for _ in block.rows]
             if self.keys:
-                pairs = legends.legend(block, self.keys)
+                pairs = narrowing.legend(block, self.keys)
                 # No line may break inside one key's explanation.
                 text = "; ".join(f"{k}: {label}".replace(" ", "␣") for k, label in pairs)
                 lines += [line.replace("␣", " ") for line in _wrapped(text, width, "    ")]
@@ -84,17 +84,11 @@ def _fitted(table: Table, unit: Unit, width: int) -> list[str]:
     whole = _Columns(table, unit, None)
     if sum(whole.widths) - 2 <= width:
         return whole.lines(width)
-    keys = legends.keys(table)
+    keys = narrowing.keys(table)
     stub, *widths = _Columns(table, unit, keys).widths
-    starts, used = [0], stub
-    for number, each in enumerate(widths):
-        if used + each - 2 > width and number > starts[-1]:
-            starts.append(number)
-            used = stub
-        used += each
     lines = []
-    for start, stop in zip(starts, [*starts[1:], len(widths)], strict=True):
-        lines += ["", *_Columns(table.part(range(start, stop)), unit, keys).lines(width)]
+    for columns in narrowing.parts(widths, width + 2 - stub):
+        lines += ["", *_Columns(table.part(columns), unit, keys).lines(width)]
     return lines[1:]
 
 
@@ -141,7 +135,8 @@ def _arranged(sections: Sequence[Section], all_variants: bool) -> tuple[list[Sec
         body = [
             replace(section, tables=tables, notes=())
             for section in answers + body
-            if section.mode == mode and (tables := tuple(t for t in section.tables if t.summary))
+            if section.mode in (mode, "")
+            and (tables := tuple(t for t in section.tables if t.summary))
         ]
     setup = [section for section in shown if section.kind == "setup"]
     problems = [section for section in shown if section.kind == "problems"]

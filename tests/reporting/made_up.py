@@ -110,3 +110,32 @@ def write(path, made):
                 )
                 writer.add_round(index, sampled)
     return path
+
+
+HOSTILE = (
+    "<script>alert(1)</script>", "a_b&c", "=1+1", r"\input{x} $x$ %#~^", "*a* _b_ |[c](d) `e`",
+    "'\"><img src=x onerror=alert(1)>", "é中\x1b[2J",
+)  # fmt: skip
+
+
+def hostile():
+    """Each of those names in every place that takes a name."""
+    measurements = []
+    for name in HOSTILE:
+        measurements += [
+            timed(f"{name.replace('/', '')}/{name}", 10, name, name, notes=(name,), repeat=name),
+            failed("bad/x", "wrong", name, name, message=name, reproduce=f"```\n{name}"),
+            timed("fq/a", 10, name, name, category="formula", mode="throughput"),
+        ]
+        measurements += [
+            timed(f"{name.replace('/', '')}/x", n, field=f"b{n}", field_kind="binary", degree=n)
+            for n in (2, 3, 4)
+        ]
+    everything = " ".join(HOSTILE)
+    return results(
+        *measurements,
+        timed("gmp/b", 5),
+        machine=MachineInfo(everything, ticks_per_second=2e9),
+        suite=everything,
+        commit=HOSTILE[0],
+    )

@@ -9,7 +9,7 @@ from fqreport.sections import operations
 from fqreport.standings import OURS, Contest, Margin, grouped
 
 PANELS = {"mul": "Multiplication", "sqr": "Squaring", "inv": "Inversion"}
-UNREDUCED = {"mul": "mul-wide", "sqr": "sqr-wide"}
+UNREDUCED = {"mul": "mul-unreduced", "sqr": "sqr-unreduced"}
 LANDMARKS = (64, 113, 128, 163, 233, 251, 283, 409, 571)  # Word boundaries and curves' degrees.
 
 

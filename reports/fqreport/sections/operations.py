@@ -88,11 +88,17 @@ def inv_over_mul(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     for name in ours + [name for name in view.names(inversions) if _adapter(name) != OURS]:
         for inv, mul in pairs:
             top = inv.variants.get(name) or inv.champions.get(name)
-            bottom = mul.variants.get(name) or mul.champions.get(name.partition("/")[0])
+            bottom = mul.variants.get(name) or (top and _fastest_like(top, mul))
             if entry := _quotient(top, bottom):
                 grid.put("", view.flagged(name), inv.field, inv.run, entry)
     note = f"How many multiplications an inversion costs. {TOWER_NOTE}"
     return grid.tables("inv/mul", note)
+
+
+def _fastest_like(reading: Reading, contest: Contest) -> Reading | None:
+    """A variant that differs only in its inversion has no product of its own in the results."""
+    wanted = (reading.library, reading.cell.lanes)
+    return next((r for r in contest.ranked if (r.library, r.cell.lanes) == wanted), None)
 
 
 def _adapter(name: str) -> str:

@@ -6,6 +6,7 @@ from fqreport import digits
 from fqreport.document import Item, Section
 from fqreport.layout import listed
 from fqreport.schema import FAILED, Cell
+from fqreport.sections.leaks import broken_claims
 from fqreport.standings import Reading, Standings, grouped
 
 
@@ -45,8 +46,9 @@ def problem_sections(standings: Standings) -> list[Section]:
             count = digits.plural(len(results.unmeasured), "cell")
             text = f"{prefix}The run ended before {count}: {_where(results.unmeasured)}"
             items.append(Item(f"{text}. bench --resume finishes it."))
-        elif not total:
+        elif not total and not results.leaks:
             items.append(Item(f"{prefix}These results hold no measurement."))
+        items += [Item(prefix + text, bad=True) for text in broken_claims(results)]
         items += [Item(prefix + warning) for warning in results.warnings]
     return [Section("problems", "Problems", items=tuple(items))] if items else []
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fqreport import digits
 from fqreport.document import Entry, Section, Table
 from fqreport.layout import Grid, View
+from fqreport.schema import Published
 from fqreport.sections import operations, published
 from fqreport.standings import Contest, Reading, grouped
 
-EXTRAS = {"body_cycles": "bare body", "code_bytes": "code bytes", "stack_bytes": "stack bytes"}
+EXTRAS = {"code_bytes": "code bytes", "stack_bytes": "stack bytes"}
 EXTENDED = {"mips32-oef": "mips32"}  # A core with extra instructions, and the one without.
 TIMERS = {
     "simulated": "Cycles are a simulator's count, not measured on a chip.",
@@ -45,6 +46,43 @@ def _counts(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     return grid.tables("Cost of one run", note)
 
 
+def _product_entry(reading: Reading) -> Entry:
+    extras = reading.figure.extras
+    body = extras["body_cycles"]
+    ends = (extras.get("body_cycles_lo", body), extras.get("body_cycles_hi", body))
+    details = ["–".join(map(digits.counted, ends))] if ends[0] != ends[1] else []
+    if "callable_cycles" in extras:
+        details.append(f"{digits.counted(extras['callable_cycles'])} callable")
+    return Entry(digits.counted(body), reading, ", ".join(details))
+
+
+def _products(view: View, contests: Sequence[Contest]) -> tuple[tuple[Table, ...], list[Published]]:
+    """The integer product inside each field multiplication, and the published counts of it."""
+    readings = [
+        reading
+        for contest in contests
+        for reading in contest.ranked
+        if {"product_bits", "body_cycles"} <= reading.figure.extras.keys()
+    ]
+    readings.sort(key=lambda reading: reading.figure.extras["product_bits"])
+    grid, columns = Grid(view), {}
+    for reading in readings:
+        column = f"{reading.figure.extras['product_bits']:.0f} bits"
+        columns[reading.run, reading.cell.target, reading.cell.field] = column
+        name = view.flagged(reading.cell.contestant)
+        grid.put("Counted here", name, column, reading.run, _product_entry(reading))
+    figures = []
+    for run, results in enumerate(view.standings.results):
+        for figure in results.header.published:
+            place = columns.get((run, figure.target, figure.field))
+            if place and figure.trace == "product":
+                figures.append(figure)
+                entry = Entry(digits.counted(figure.value))
+                grid.put(f"Published: {figure.machine}", figure.library, place, run, entry)
+    note = "Cycles of the full product without reduction: the bare body, then as a C function."
+    return grid.tables("Bare products", note, summary=True), figures
+
+
 def _gains(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     """Only one variant against itself: kernels of another structure would not show the gain."""
     target = contests[0].scope.target
@@ -75,9 +113,10 @@ def target_section(view: View, contests: Sequence[Contest]) -> Section:
     view = View(view.standings, all_variants=True)  # Here the methods are what is compared.
     scope = contests[0].scope
     extensions = [contest for contest in contests if contest.cell.field_kind == "extension"]
-    tables = _counts(view, contests) + operations.inv_over_mul(view, extensions)
+    tables, figures = _products(view, contests)
+    tables += _counts(view, contests) + operations.inv_over_mul(view, extensions)
     tables += _gains(view, contests)
-    figures = [figure for _, figure in published.beside(view, contests)]
+    figures += [figure for _, figure in published.beside(view, contests)]
     notes = view.notes(tables) + published.credits(figures)
     text = TIMERS.get(scope.timer, "")
     return Section("results", scope.title, text, scope.mode, tables=tables, notes=notes)

@@ -6,12 +6,6 @@ const main = document.querySelector("main");
 const dialog = document.getElementById("detail");
 let data, shownView;
 
-async function unpack() {
-  const bytes = Uint8Array.from(atob(document.getElementById("data").text), (c) => c.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
-
 // The baseline's cycles in each contest: a contestant's own, or a library's best.
 function baselineCycles(name) {
   if (name === data.given.name) return data.given.cycles;
@@ -101,14 +95,6 @@ function showDetail(event) {
   dialog.showModal();
 }
 
-// One update at a time, since plots are drawn asynchronously. `aria-busy` is set meanwhile.
-let pending = Promise.resolve();
-function queueUpdate() {
-  main.ariaBusy = "true";
-  const mine = (pending = pending.then(update).catch(console.error));
-  mine.then(() => (main.ariaBusy = String(pending !== mine)));
-}
-
 unpack().then((unpacked) => {
   data = unpacked;
   shownView = controls.variants.value;
@@ -116,7 +102,7 @@ unpack().then((unpacked) => {
   controls.hidden = false;
   controls.addEventListener("change", (event) => {
     if (event.target === controls.baseline) controls.unit.value = "ratio";
-    queueUpdate();
+    inTurn(update);
   });
   main.addEventListener("click", showDetail);
   main.addEventListener("keydown", (event) => event.key === "Enter" && showDetail(event));
@@ -126,5 +112,5 @@ unpack().then((unpacked) => {
     const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
     if (event.target === dialog && outside) dialog.close();
   });
-  queueUpdate();
+  inTurn(update);
 });

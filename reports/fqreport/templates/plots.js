@@ -19,22 +19,32 @@ function plotLegend(lines) {
 }
 
 function addLine(plot, line) {
+  const column = (value) => line.points.map(value);
+  const few = line.points.length < 30;
   const source = new Bokeh.ColumnDataSource({
     data: {
-      x: line.points.map((point) => point.x),
-      y: line.points.map((point) => point.y),
-      name: line.points.map((point) => line.name + (point.disturbed ? " (disturbed)" : "")),
-      marker: line.points.map((point) => (point.disturbed ? "x" : "circle")),
-      size: line.points.map((point) => (point.disturbed || line.points.length < 30 ? 6 : 0)),
+      x: column((point) => point.x),
+      y: column((point) => point.y),
+      name: column((point) => line.name + (point.disturbed ? " (disturbed)" : "")),
+      note: column((point) => point.note ?? ""),
+      flag: column((point) => point.flag ?? ""),
+      marker: column((point) => (point.flag ? "diamond" : point.disturbed ? "x" : "circle")),
+      size: column((point) => (point.flag ? 13 : point.disturbed || few ? 5 : 0)),
     },
   });
-  const [x, y] = [{ field: "x" }, { field: "y" }];
+  const [x, y, marker, size, flag] = ["x", "y", "marker", "size", "flag"].map((field) => ({ field }));
   const style = { source, color: line.colour };
-  plot.scatter(x, y, { ...style, marker: { field: "marker" }, size: { field: "size" } });
+  if (few || line.points.some((point) => point.flag || point.disturbed)) {
+    plot.scatter(x, y, { ...style, marker, size });
+  }
+  if (line.points.some((point) => point.flag)) {
+    const font = { text_font_size: "11px", text_align: "right", x_offset: -6, y_offset: -4 };
+    plot.text(x, y, flag, { ...style, ...font });
+  }
   return plot.line(x, y, { ...style, line_width: 2, line_dash: line.dashed ? [5, 4] : [] });
 }
 
-// `lines` are {name, colour, dashed, points: [{x, y, disturbed}]}.
+// `lines` are {name, colour, dashed, points: [{x, y, disturbed, note, flag}]}.
 async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
   const holder = document.createElement("div");
   figure.replaceChildren(figure.firstElementChild, holder, plotLegend(lines));
@@ -67,7 +77,7 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     grid.setv({ grid_line_color: AXIS_COLOUR, grid_line_alpha: 0.2 });
   }
   const renderers = lines.map((line) => addLine(plot, line));
-  const tooltips = "@name: @y{0,0.[00]} at @x";
+  const tooltips = "@name: @y{0,0.[00]} at @x @note";
   plot.add_tools(new Bokeh.HoverTool({ renderers, tooltips, line_policy: "nearest" }));
   plotViews.push(await Bokeh.Plotting.show(plot, holder));
 }

@@ -1,0 +1,112 @@
+"""The regression gate."""
+
+import math
+import random
+from dataclasses import replace
+
+import pytest
+
+from fqreport.comparison import compare, holm
+from fqreport.schema import CompilerInfo, MachineInfo
+from reporting.made_up import HOSTILE, counted, failed, results, timed, write
+
+STEADY = [timed(f"gmp/v{n}", 100 + n) for n in range(5)]
+
+
+@pytest.fixture
+def gate(fqbench, tmp_path):
+    def run(old, new, *words, steady=STEADY, **header):
+        first = write(tmp_path / "old.jsonl", results(*steady, *old))
+        second = write(tmp_path / "new.jsonl", results(*steady, *new, **header))
+        return fqbench("compare", first, second, *words)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("new", "words", "status", "told"),
+    [
+        ([timed("fq/a", 105)], [], 1, "+5.0%"),
+        ([timed("fq/a", 102)], [], 0, "6 unchanged"),
+        ([timed("fq/a", 105)], ["--threshold", "6%"], 0, "6 unchanged"),
+        ([timed("fq/a", 105, spread=0.05)], [], 0, "but not significant"),
+        ([timed("fq/a", 80)], [], 0, "−20.0%"),
+        ([timed("fq/a", 150, status="disturbed")], [], 0, "1 undecided"),
+        ([failed("fq/a", "wrong", reproduce="fqbench eval x")], [], 1, "fqbench eval x"),
+        ([failed("fq/a", "unsupported")], [], 1, "1 vanished"),
+        ([], [], 1, "not measured"),
+        ([timed("fq/a", 100, trace_key="edited")], [], 1, "another definition"),
+        ([timed("fq/a", 100), timed("fq/b", 900)], [], 0, "1 added"),
+        ([timed("fq/a", 100), failed("fq/b", "crashed")], [], 1, "Newly failing"),
+    ],
+)
+def test_verdicts(gate, new, words, status, told):
+    found, out, _ = gate([timed("fq/a", 100)], new, *words)
+    assert (found, out.split()[-1]) == (status, "FAIL" if status else "PASS")
+    assert told in out
+
+
+def test_an_old_failure_is_listed_but_is_no_regression(gate):
+    status, out, _ = gate([failed("x/a", "crashed")], [failed("x/a", "crashed")])
+    assert (status, "Failing before and after" in out) == (0, True)
+
+
+def test_nothing_decided_does_not_pass(gate):
+    status, out, _ = gate([timed("fq/a", 9)], [timed("fq/a", 9, status="disturbed")], steady=[])
+    assert (status, "UNDECIDED" in out) == (2, True)
+
+
+def test_other_machines_and_compilers_are_pointed_out(gate):
+    out = gate([], [], machine=MachineInfo("Other"), compilers=(CompilerInfo("clang"),))[1]
+    assert "The machines differ: Test CPU, then Other" in out
+    assert "gcc 15 -O2, then clang" in out
+
+
+def test_markdown_for_a_pull_request_keeps_names_as_text(gate, tmp_path):
+    old, new = ([timed("fq/a", cycles, HOSTILE[0])] for cycles in (100, 110))
+    assert gate(old, new, "-o", tmp_path / "pr.md")[0] == 1
+    text = (tmp_path / "pr.md").read_text()
+    assert text.startswith("## fqbench compare: FAIL")
+    assert "&lt;/script&gt; over p4w (latency) | 100 | 110 | \\+10.0% |" in text
+
+
+def test_two_builds_in_one_run(fqbench, tmp_path):
+    costs = {"base,gcc": 100, "pr,gcc": 108, "base,clang": 90, "pr,clang": 90}
+    cells = [timed("flint/nmod", cost, build=build) for build, cost in costs.items()]
+    path = write(tmp_path / "run.jsonl", results(*STEADY, *cells))
+    status, out, _ = fqbench("compare", path, "--base", "base", "--new", "pr")
+    assert (status, "1 slower, 1 unchanged." in out) == (1, True)
+    assert fqbench("compare", path, "--base", "pr", "--new", "base")[0] == 0
+    assert "did you mean base?" in fqbench("compare", path, "--base", "bse", "--new", "pr")[2]
+    assert fqbench("compare", path, "--base", "base")[0] == 2
+
+
+def test_a_threshold_that_may_be_a_fraction_is_refused(gate):
+    with pytest.raises(SystemExit, match="2"):
+        gate([], [], "--threshold", "0.05")
+
+
+def test_counted_cycles_need_no_statistics():
+    old, new = (results(counted("fq/a", cycles, "avr")) for cycles in (1000, 1031))
+    assert compare(old, new).regressed
+
+
+def test_holm():
+    assert holm([0.04, 0.001, 0.015, 0.03]) == [False, True, True, False]
+
+
+def test_many_noisy_cells_raise_no_alarm_and_hide_no_slow_kernel():
+
+    rng = random.Random(1)
+    cells = [timed(f"x/v{n}", 100) for n in range(300)]
+
+    def run(slowed):
+        def noisy(m):
+            processes = tuple(100 * math.exp(rng.gauss(0, 0.04)) for _ in range(9))
+            return replace(m, figure=replace(m.figure, processes=processes))
+
+        return results(*map(noisy, cells), timed("fq/a", 100 * slowed, spread=0.001))
+
+    for _ in range(5):
+        slower = compare(run(1), run(1.05)).having("slower")
+        assert [change.cell.impl for change in slower] == ["fq/a"]
