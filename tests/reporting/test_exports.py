@@ -101,7 +101,7 @@ def test_names_stay_text_in_the_terminal():
 def test_names_stay_text_in_csv():
     table = rows(formats.render("csv", [hostile()]))
     assert not any(value.startswith(("=", "+", "@")) for row in table for value in row.values())
-    assert {row["trace"].removeprefix("'") for row in table} >= set(HOSTILE)
+    assert {row["trace"] for row in table} >= {name.replace("=1+1", "'=1+1") for name in HOSTILE}
 
 
 def test_names_stay_text_in_markdown():

@@ -79,7 +79,7 @@ def test_plots_follow_the_switches_and_fit_a_phone(browser, tmp_path):
     browser.emulate(width=375, height=700)
     opened(browser, tmp_path, *paper(), *sweep((2, 3, 4)))
     assert browser.driver.execute_script(PLOTTED) == [[2, 3, 4], [6, 9, 12]]
-    browser.choose("baseline", "fq")
+    browser.choose("unit", "ratio")
     assert browser.driver.execute_script(PLOTTED) == [[1, 1, 1], [3, 3, 3]]
     assert browser.driver.execute_script("return document.documentElement.scrollWidth") <= 375
 

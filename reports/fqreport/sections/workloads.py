@@ -24,6 +24,20 @@ def _rates(reading: Reading) -> dict[str, Entry]:
     return {name: Entry(text, disturbed=reading.disturbed) for name, text in texts.items()}
 
 
+def _rows(view: View, contest: Contest) -> list[tuple[str, Entry]]:
+    """The entrants, and a library's fastest constant-time variant where that is another one."""
+    rows = [(view.flagged(name), entry) for name, entry in view.entries(contest).items()]
+    if not view.all_variants:
+        safe = (reading for reading in contest.ranked if reading.cell.constant_time)
+        rows += [
+            (f"{view.flagged(name)}, constant time", view.entry(own[0]))
+            for name, own in grouped(safe, lambda reading: reading.library).items()
+            if own[0] is not contest.champions[name]
+        ]
+    places: dict[Reading | None, int] = {each: n for n, each in enumerate(contest.readings)}
+    return sorted(rows, key=lambda row: places[row[1].reading])
+
+
 def costs(
     view: View, contests: Sequence[Contest], title: str, folded: bool = False
 ) -> tuple[Table, ...]:
@@ -32,7 +46,7 @@ def costs(
     for contest in contests:
         block = f"{contest.trace} over {contest.field}"
         grid.block(block, filter(None, [digits.operation_count(contest.cell.counts)]))
-        for name, entry in view.entries(contest).items():
+        for name, entry in _rows(view, contest):
             reading = entry.reading
             if reading is None or reading.measurement.status == "unsupported":
                 continue
@@ -42,7 +56,7 @@ def costs(
                 text = ratio_text(margin) if margin.ratio.different else "tie"
                 row["× fastest"] = Entry(text, disturbed=margin.disturbed)
             for column, each in row.items():
-                grid.put(block, view.flagged(name), column, contest.run, each)
+                grid.put(block, name, column, contest.run, each)
     return grid.tables(title, folded=folded)
 
 
