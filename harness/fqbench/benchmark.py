@@ -3,23 +3,24 @@
 import dataclasses
 import itertools
 import re
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from fqbench.adapters.roster import Roster
+from fqbench.locations import cache_folder
 from fqbench.measure.cores import reserve_core
 from fqbench.measure.counting import count
 from fqbench.measure.header import make_header, require_same_conditions
-from fqbench.measure.plan import Comparison, Entry, Planner, require_named
+from fqbench.measure.plan import Comparison, Entry, Planner
+from fqbench.measure.prepare import make_plan, verified
 from fqbench.measure.sampler import PROCESSES, Sampler
-from fqbench.measure.verify import Ready, Verification, judge, verification
+from fqbench.measure.verify import Ready
 from fqbench.progress import Progress
-from fqbench.targets.base import Target
 from fqbench.targets.host import TIME_LIMIT, Host
 from fqbench.targets.registry import find_target
-from fqbench.tasks import build_and_run
 from fqreport.estimator import estimate
 from fqreport.results import ResultsWriter
 from fqreport.schema import Failure, Header, Results
@@ -57,25 +58,6 @@ def fresh_results_path(suite: str) -> Path:
     return path
 
 
-def _plan(
-    planner: Planner, wanted: Sequence[Comparison], targets: dict[str, Target], progress: Progress
-) -> dict[Entry, Verification | None]:
-    """The oracle runs here, so that a trace that divides by zero stops the run before it starts."""
-    entries: dict[object, Entry] = {}
-    plan: dict[Entry, Verification | None] = {}
-    progress.begin("planning", len(wanted))
-    for comparison in wanted:
-        target = targets[comparison.target]
-        for entry in planner.entries(comparison, target):
-            if entries.setdefault(entry.cell.key, entry) is entry:
-                plan[entry] = verification(entry.task, entry.stream, target) if entry.task else None
-        progress.advance()
-    for message in planner.roster.messages:
-        progress.say(message)
-    require_named(planner.named, [(entry.cell.impl, entry.lack) for entry in plan])
-    return plan
-
-
 def _open(header: Header, settings: Settings) -> ResultsWriter:
     if not (settings.resume and settings.out.exists()):
         return ResultsWriter.create(settings.out, header, settings.overwrite)
@@ -103,29 +85,6 @@ def _missing(entries: Sequence[Entry], writer: ResultsWriter) -> dict[Entry, int
     return missing
 
 
-def _verified(
-    target: Target,
-    work: Sequence[tuple[Entry, int, Verification]],
-    writer: ResultsWriter,
-    progress: Progress,
-) -> list[Ready]:
-    passed = []
-    jobs = [(entry.task, wanted.job) for entry, _, wanted in work if entry.task]
-    progress.begin("building and verifying", len(work))
-    for built in build_and_run(target, jobs):
-        for position, outcome in zip(built.positions, built.outcomes, strict=True):
-            entry, index, wanted = work[position]
-            failure = outcome.failure
-            if built.binary:
-                ready = Ready(index, entry, jobs[position][0], target, built.unit, built.binary)
-                if not (failure := judge(ready, wanted, outcome)):
-                    passed.append(ready)
-            if failure:
-                writer.add_failure(index, failure)
-        progress.advance(len(built.positions))
-    return passed
-
-
 def bench(wanted: Sequence[Comparison], roster: Roster, settings: Settings) -> Results:
     host = Host(settings.time_limit, settings.inline)
     names = dict.fromkeys(comparison.target for comparison in wanted)
@@ -134,7 +93,7 @@ def bench(wanted: Sequence[Comparison], roster: Roster, settings: Settings) -> R
         host.gbench  # noqa: B018  Missing, it should stop the run now.
     planner = Planner(roster, settings.impls, settings.seed, settings.timer, settings.options)
     with Progress(settings.progress) as progress, reserve_core() as (cpu, alone):
-        plan = _plan(planner, wanted, targets, progress)
+        plan = make_plan(planner, wanted, targets, progress)
         host.sampling.cpu = cpu
         header = dataclasses.replace(
             make_header(host, list(plan), alone),
@@ -145,15 +104,29 @@ def bench(wanted: Sequence[Comparison], roster: Roster, settings: Settings) -> R
         )
         with _open(header, settings) as writer:
             missing = _missing(list(plan), writer)
-            for name, target in targets.items():
-                work = [
-                    (entry, index, checks)
-                    for entry, index in missing.items()
-                    if entry.cell.target == name and (checks := plan[entry])
-                ]
-                cells = _verified(target, work, writer, progress)
+            for target in targets.values():
+                cells: dict[Ready, int] = {}
+                for entry, state in verified(target, {x: plan[x] for x in missing}, progress):
+                    if isinstance(state, Ready):
+                        cells[state] = missing[entry]
+                    else:
+                        writer.add_failure(missing[entry], state)
                 if target is host:
-                    Sampler(host, writer, progress, settings.budget).run(cells)
+                    Sampler(host, cells, writer, progress, settings.budget).run()
                 else:
                     count(cells, writer, progress)
             return estimate(writer.recording, str(settings.out))
+
+
+def bench_in_passing(
+    wanted: Sequence[Comparison],
+    roster: Roster,
+    timer: str = "tsc",
+    budget: float = 10,
+    progress: bool = False,
+) -> Results:
+    """A run that leaves no results file."""
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache_folder()) as folder:
+        out = Path(folder, "results.jsonl")
+        return bench(wanted, roster, Settings(out, timer=timer, budget=budget, progress=progress))

@@ -6,15 +6,15 @@
 #include <cpuid.h>
 #include <x86intrin.h>
 
-#define MEDIAN_COST(name, between)                                          \
-  do {                                                                      \
-    uint64_t costs[101];                                                    \
-    for (int i = 0; i < 101; i++) {                                         \
-      uint64_t start = __rdtsc();                                           \
-      between;                                                              \
-      costs[i] = __rdtsc() - start;                                         \
-    }                                                                       \
-    fprintf(reply, "\"" name "\":%lu,", median_of(costs, 101));             \
+#define MEDIAN_COST(name, between)                              \
+  do {                                                          \
+    uint64_t costs[101];                                        \
+    for (int i = 0; i < 101; i++) {                             \
+      uint64_t start = __rdtsc();                               \
+      between;                                                  \
+      costs[i] = __rdtsc() - start;                             \
+    }                                                           \
+    fprintf(reply, "\"" name "\":%lu,", median_of(costs, 101)); \
   } while (0)
 #endif
 
@@ -52,7 +52,8 @@ void describe_clocks(void) {
   static uint64_t clock[MOST], canary[MOST];
   double rate = ticks_per_second();
   size_t count = 0;
-  for (uint64_t start = ticks(); count < MOST && ticks() - start < settings.patience * rate; count++)
+  for (uint64_t start = ticks(); count < MOST && ticks() - start < settings.patience * rate;
+       count++)
     clock[count] = read_clock(), canary[count] = read_canary();
   if (count) describe_serialising();
   reply_list("clock", clock, count);

@@ -8,7 +8,9 @@
 #include "runner.h"
 
 #define LOOP_SECONDS 0.01
-#define BATCH_SECONDS 100e-6 /* What one call of the unit takes, so that the call costs nothing. */
+#define BATCH_SECONDS                                                        \
+  100e-6 /* What one call of the unit takes, so that the call costs nothing. \
+          */
 
 static struct {
   const Stream *stream;

@@ -46,9 +46,9 @@ static const fqb_field *read_field(void) {
   const uint64_t *words = read_blob(&size);
   if (size != last_size || memcmp(words, last, size) != 0) {
     last = words, last_size = size, field = malloc(sizeof *field);
-    *field = (fqb_field){(uint32_t)words[0], (uint32_t)words[1], (uint32_t)words[2],
-                         (uint32_t)words[3], (uint32_t)words[4], words + 5,
-                         words + 5 + words[4]};
+    *field =
+        (fqb_field){(uint32_t)words[0], (uint32_t)words[1], (uint32_t)words[2],  (uint32_t)words[3],
+                    (uint32_t)words[4], words + 5,          words + 5 + words[4]};
   }
   return field;
 }

@@ -16,17 +16,17 @@ typedef struct {
 /* The pool of starts that the unit holds. */
 typedef struct {
   uint32_t starts;
-  uint32_t period;      /* rounds in an epoch; 0 if one start lasts a whole sample */
-  uint32_t first;       /* the start of the first sample */
+  uint32_t period;       /* rounds in an epoch; 0 if one start lasts a whole sample */
+  uint32_t first;        /* the start of the first sample */
   uint32_t blank_epochs; /* whether restarting counts as overhead */
 } Stream;
 
 typedef struct {
   double ticks_per_second;
-  double floor;     /* the canary's cycles a turn on a quiet core; 0 if unknown */
-  double patience;  /* the seconds that this process may still wait for quiet */
-  double time_limit; /* CPU seconds for one step */
-  int only_quiet;   /* once out of patience, measure nothing */
+  double floor;       /* the canary's cycles a turn on a quiet core; 0 if unknown */
+  double patience;    /* the seconds that this process may still wait for quiet */
+  double time_limit;  /* CPU seconds for one step */
+  int only_quiet;     /* once out of patience, measure nothing */
   const char *gbench; /* the path of the Google Benchmark plug-in */
 } Settings;
 

@@ -1,7 +1,8 @@
 /* What compiled traces are written with. Follows the variant's members, and precedes the programs.
  *
  * -DFQB_STATIC_SLOTS=N makes a unit that needs no C library: it has room for N elements (a
- * program's own and its starts'), FQB_STATIC_WIDES unreduced values and FQB_STATIC_STARTS starts. */
+ * program's own and its starts'), FQB_STATIC_WIDES unreduced values and FQB_STATIC_STARTS starts.
+ */
 
 #if defined(__clang__) || __GNUC__ < 8
 #define FQB_OUTLINED static __attribute__((noinline))
@@ -50,13 +51,13 @@ FQB_INLINE void fqb_cswap(fqb_ctx *ctx, fqb_elt *a, fqb_elt *b, unsigned bit) {
   __builtin_memcpy((void *)b, y, sizeof *b);
 }
 #else
-#define fqb_plain_cswap(ctx, a, b, bit)    \
-  do {                                     \
-    if (bit) {                             \
-      fqb_copy(ctx, fqb_state.spare, a);   \
-      fqb_copy(ctx, a, b);                 \
-      fqb_copy(ctx, b, fqb_state.spare);   \
-    }                                      \
+#define fqb_plain_cswap(ctx, a, b, bit)  \
+  do {                                   \
+    if (bit) {                           \
+      fqb_copy(ctx, fqb_state.spare, a); \
+      fqb_copy(ctx, a, b);               \
+      fqb_copy(ctx, b, fqb_state.spare); \
+    }                                    \
   } while (0)
 #endif
 #endif
@@ -81,11 +82,11 @@ static struct {
 #define FQB_PART_PARAMETERS \
   FQB_UNUSED fqb_ctx *ctx, fqb_elt *s, FQB_UNUSED fqb_wide *w, FQB_UNUSED const uint8_t *step
 
-#define FQB_ENTER()                             \
-  FQB_UNUSED fqb_ctx *ctx = fqb_state.ctx;      \
-  FQB_UNUSED fqb_elt *s = fqb_state.slots;      \
-  FQB_UNUSED fqb_wide *w = fqb_state.wides;     \
-  FQB_UNUSED const uint8_t *step = 0;           \
+#define FQB_ENTER()                         \
+  FQB_UNUSED fqb_ctx *ctx = fqb_state.ctx;  \
+  FQB_UNUSED fqb_elt *s = fqb_state.slots;  \
+  FQB_UNUSED fqb_wide *w = fqb_state.wides; \
+  FQB_UNUSED const uint8_t *step = 0;       \
   uint32_t start = work->first, rounds = work->rounds
 
 #define FQB_NEXT_START(inputs)                                              \
@@ -116,12 +117,12 @@ static __attribute__((cold, noinline, unused)) void fqb_refuel(void) {
   if (__builtin_expect(!--fqb_fuel, 0)) fqb_refuel()
 
 /* Makes the next start's address depend on x, so that short epochs cannot overlap. */
-#define FQB_WAIT_FOR(x)                              \
-  {                                                  \
-    uint8_t byte;                                    \
-    uint32_t zero = 0;                               \
-    __builtin_memcpy(&byte, (const void *)&(x), 1);  \
-    FQB_PIN_WORD(zero);                              \
-    start += byte & zero;                            \
+#define FQB_WAIT_FOR(x)                             \
+  {                                                 \
+    uint8_t byte;                                   \
+    uint32_t zero = 0;                              \
+    __builtin_memcpy(&byte, (const void *)&(x), 1); \
+    FQB_PIN_WORD(zero);                             \
+    start += byte & zero;                           \
   }
 #endif

@@ -1,6 +1,6 @@
 """Measures cells on a target that counts cycles: each run is exact, and each is checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from fqbench.build.tools import in_parallel
 from fqbench.measure.verify import Ready, judge, random_verification
@@ -9,7 +9,7 @@ from fqbench.targets.base import Outcome
 from fqreport.results import ResultsWriter
 
 
-def count(cells: Sequence[Ready], writer: ResultsWriter, progress: Progress) -> None:
+def count(cells: Mapping[Ready, int], writer: ResultsWriter, progress: Progress) -> None:
     """On random operands only, so that the mean is that of real use."""
     wanted = {ready: random_verification(ready) for ready in cells}
 
@@ -19,7 +19,7 @@ def count(cells: Sequence[Ready], writer: ResultsWriter, progress: Progress) -> 
     progress.begin("counting", len(cells))
     for ready, outcome in zip(cells, in_parallel(run, cells), strict=True):
         if failure := judge(ready, wanted[ready], outcome):
-            writer.add_failure(ready.index, failure)
+            writer.add_failure(cells[ready], failure)
         elif outcome.sampled:
-            writer.add_round(ready.index, outcome.sampled)
+            writer.add_round(cells[ready], outcome.sampled)
         progress.advance()

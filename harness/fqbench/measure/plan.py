@@ -96,10 +96,13 @@ def takes_part(contestant: Contestant, trace: Trace, mode: str | None = None) ->
     return foreign_workload(trace, variant)
 
 
-def _repeats_a_sibling(contestant: Contestant, trace: Trace) -> bool:
-    focus = contestant.variant.focus
+def touches(trace: Trace, operations: frozenset[str]) -> bool:
     ops = (each for each in walk((*trace.body, *trace.feed)) if isinstance(each, Op))
-    return bool(focus) and not any(op.kind.removesuffix("0") in focus for op in ops)
+    return any(op.kind.removesuffix("0") in operations for op in ops)
+
+
+def _repeats_a_sibling(contestant: Contestant, trace: Trace) -> bool:
+    return bool(contestant.variant.focus) and not touches(trace, contestant.variant.focus)
 
 
 def _is_constant_time(task: Task, stream: Stream) -> bool:
@@ -111,13 +114,14 @@ def _is_constant_time(task: Task, stream: Stream) -> bool:
     return not stream.schedules and task.program.members <= {*variant.constant_time, *by_mask}
 
 
-def _notes(task: Task, stream: Stream, mode: str, counted: bool) -> Iterator[str]:
+def _notes(task: Task, stream: Stream, mode: str, target: Target) -> Iterator[str]:
+    yield from target.notes
     yield from task.program.notes
     if task.contestant.variant.called:
         yield "its operations can only be called, not inlined"
     if stream.schedules:
         yield "the scalar is recoded beforehand, untimed"
-    if counted or task.trace.scalars:
+    if target.timer != "tsc" or task.trace.scalars:
         return
     if stream.period:
         rounds = "round" if stream.period == 1 else f"{stream.period} rounds"
@@ -194,7 +198,7 @@ class Planner:
                 cell,
                 constant_time=_is_constant_time(task, stream),
                 form=program.form,
-                notes=tuple(_notes(task, stream, mode, target.timer != "tsc")),
+                notes=tuple(_notes(task, stream, mode, target)),
             )
             yield Entry(cell, stream, task)
         for impl, why in self.roster.declined(field, target.machine):

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from fqbench.build.units import Unit
 from fqbench.fields.model import Field
@@ -39,14 +39,20 @@ class Sampler:
     for a quiet core, and coming back to cells that were starved or are still wide."""
 
     def __init__(
-        self, host: Host, writer: ResultsWriter, progress: Progress, budget: float | None
+        self,
+        host: Host,
+        cells: Mapping[Ready, int],
+        writer: ResultsWriter,
+        progress: Progress,
+        budget: float | None,
     ) -> None:
+        self.cells = cells  # Each with its number in the results file.
         self.host, self.writer, self.progress, self.budget = host, writer, progress, budget
         self.recording = writer.recording
         self._order = random.Random()  # Not seeded: no order should be the same in every run.
 
     def _attempts(self, ready: Ready) -> int:
-        return len(self.recording.rounds.get(ready.index, ()))
+        return len(self.recording.rounds.get(self.cells[ready], ()))
 
     def _job(self, ready: Ready) -> Job:
         task, stream, timer = ready.task, ready.entry.stream, ready.entry.cell.timer
@@ -74,49 +80,49 @@ class Sampler:
         outcomes = self.host.run(cells[0].unit, cells[0].binary, [self._job(x) for x in cells])
         for ready, outcome in zip(cells, list(outcomes), strict=True):
             if failure := judge_timed(ready, outcome, self._attempts(ready)):
-                self.writer.add_failure(ready.index, failure)
+                self.writer.add_failure(self.cells[ready], failure)
             elif outcome.sampled:
-                self.writer.add_round(ready.index, outcome.sampled)
+                self.writer.add_round(self.cells[ready], outcome.sampled)
 
-    def _review(self, cells: Sequence[Ready]) -> list[Ready]:
+    def _review(self) -> list[Ready]:
         """Learns the floor from all readings so far, and returns the cells that want more."""
         results = estimate(self.recording)
         self.host.sampling.floor = results.floor or 0.0
         unsettled = {each.cell.key for each in results.measurements if wants_more(each)}
         return [
             ready
-            for ready in cells
+            for ready in self.cells
             if ready.entry.cell.key in unsettled and self._attempts(ready) < _MOST_ATTEMPTS
         ]
 
-    def run(self, cells: Sequence[Ready]) -> None:
-        how, began = self.host.sampling, time.monotonic()
+    def run(self) -> None:
+        how, cells, began = self.host.sampling, self.cells, time.monotonic()
         how.floor, how.only_quiet = self.recording.header.known_floor, False
         self.host.waited = 0.0
         least = _LEAST_BUDGET if self.budget is None else self.budget
         total = sum(max(0, PROCESSES - self._attempts(ready)) for ready in cells)
         self.progress.begin("measuring", total)
         for number in range(PROCESSES):
-            alive = (ready for ready in cells if ready.index not in self.recording.failures)
+            alive = (ready for ready in cells if self.cells[ready] not in self.recording.failures)
             for process in self._processes([x for x in alive if self._attempts(x) <= number]):
                 # Half the budget is kept for revisiting.
                 how.patience = min(_PATIENCE, max(0.0, least / 2 - self.host.waited))
                 self._measure(process)
                 self.progress.advance(len(process))
             if number in (0, 2):
-                self._review(cells)
+                self._review()
 
         took = time.monotonic() - began - self.host.waited
         budget = max(least, _BUDGET_SHARE * took) if self.budget is None else self.budget
-        self._revisit(cells, budget - self.host.waited)
+        self._revisit(budget - self.host.waited)
         if how.floor:
             remember_floor(how.cpu, how.floor)
 
-    def _revisit(self, cells: Sequence[Ready], seconds: float) -> None:
+    def _revisit(self, seconds: float) -> None:
         how, deadline = self.host.sampling, time.monotonic() + seconds
         how.only_quiet = True
         self.progress.begin("revisiting, at most", seconds)
-        while (wanting := self._review(cells)) and time.monotonic() < deadline:
+        while (wanting := self._review()) and time.monotonic() < deadline:
             for process in self._processes(wanting):
                 if (left := deadline - time.monotonic()) <= 0:
                     break

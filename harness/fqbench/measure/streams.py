@@ -68,7 +68,7 @@ class Stream:
     def operations(self) -> int:
         return max(1, round(sum(self.counts.values())))
 
-    def _draw(self, source: random.Random) -> Operands:
+    def draw(self, source: random.Random) -> Operands:
         order, p = self.field.order, self.field.characteristic
         elements = tuple(source.randrange(p if each.base else order) for each in self.trace.inputs)
         if self.schedules:
@@ -100,7 +100,7 @@ class Stream:
         small = self.field.bits <= _SMALL_FIELD_BITS
         limit = max(3, min(_WATCHED_ROUNDS, _WATCHED_OPERATIONS // self.operations))
         source = random.Random(f"life {self._seed}")
-        trials = sorted(self._life(self._draw(source), limit) for _ in range(9 if small else 1))
+        trials = sorted(self._life(self.draw(source), limit) for _ in range(9 if small else 1))
         life = trials[len(trials) // 2][0]
         if life < limit:
             return max(1, min(_CYCLE_PERIOD, (life - life // 8) & ~1)), life > 0
@@ -116,11 +116,11 @@ class Stream:
     def _rows(self, count: int) -> list[Operands]:
         period, vetted = self._restart
         while len(self._pool) < count:
-            row = self._draw(self._pool_random)
+            row = self.draw(self._pool_random)
             for _ in range(20 if vetted else 0):
                 if self._life(row, period)[0] == period:
                     break
-                row = self._draw(self._pool_random)
+                row = self.draw(self._pool_random)
             self._pool.append(row)
         return self._pool[:count]
 
@@ -154,7 +154,7 @@ class Stream:
         return (*outputs, *(state.elements[place] for place in self.changing))
 
     def _edge_row(self, source: random.Random, edges: Sequence[int]) -> Operands:
-        row = self._draw(source)
+        row = self.draw(source)
         elements = list(row.elements)
         for place, each in enumerate(self.trace.inputs):
             if source.random() < 0.8:
@@ -174,12 +174,12 @@ class Stream:
         if key not in self._checks:
             count = self.rows_worth(operations // rounds)
             source = random.Random(f"checks {rounds} {self._seed}")
-            rows = [self._draw(source) for _ in range((count + 3) // 4)]
+            rows = [self.draw(source) for _ in range((count + 3) // 4)]
             edges = edge_elements(self.field, radix_bits)
             rows += [self._edge_row(source, edges) for _ in range(count - len(rows))]
             found = self._checks[key] = self.answered(rows, rounds)
             if not found and rounds == 1:
-                rows = [self._draw(source) for _ in range(20)]
+                rows = [self.draw(source) for _ in range(20)]
                 found += self.answered(rows, 1) or [(rows[0], self.expected(rows[0], 1))]
         return self._checks[key]
 

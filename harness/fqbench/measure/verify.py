@@ -21,7 +21,6 @@ _MOST_REPLAYED = 2**17  # Operations.
 class Ready:
     """A cell whose unit is built."""
 
-    index: int  # In the results file.
     entry: Entry
     task: Task
     target: Target
@@ -56,8 +55,9 @@ def verification(task: Task, stream: Stream, target: Target) -> Verification:
 
 def random_verification(ready: Ready) -> Verification:
     stream = ready.entry.stream
-    count = stream.rows_worth(ready.target.oracle_operations)
-    return _verification(ready.task, {1: stream.answered(map(stream.row, range(count)), 1)})
+    rounds = 2 if ready.task.program.two_rounds else 1  # The main loop, not its tail.
+    rows = map(stream.row, range(stream.rows_worth(ready.target.oracle_operations // rounds)))
+    return _verification(ready.task, {rounds: stream.answered(rows, rounds)})
 
 
 def _reproduce(ready: Ready, row: Operands, rounds: int) -> str:

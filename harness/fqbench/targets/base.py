@@ -54,6 +54,7 @@ class Target(ABC):
     name: str
     machine: Machine
     timer: str  # The default one: tsc, simulated or modelled.
+    notes: tuple[str, ...] = ()  # What a reader must know of every count on it.
     inline = True  # Whether operations may be inlined into traces.
     one_program_per_unit = False
     oracle_operations = 2000  # About how many operations the rows that verify a cell add up to.

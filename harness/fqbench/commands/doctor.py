@@ -1,0 +1,144 @@
+"""fqbench doctor"""
+
+import argparse
+import time
+from collections.abc import Iterator, Mapping
+from statistics import median
+from typing import Any
+
+from fqbench import conditions
+from fqbench.adapters.roster import Roster
+from fqbench.commands.options import add_roster_options, roster_from
+from fqbench.cpu import NOTABLE_FEATURES, cpu_name, host_machine
+from fqbench.measure.cores import reserve_core, siblings
+from fqbench.measure.floors import floor_file, floor_limit, known_floor, remember_floor
+from fqbench.proof import TOLERANCE, Proof, prove
+from fqbench.targets.host import Host
+from fqreport import gate
+from fqreport.schema import Round
+
+_WATCHED_SECONDS = 1.0
+
+# A label and its value; advice has no label.
+Lines = Iterator[tuple[str, str]]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit 1 if a chain of known cost reads over 1% off on a quiet core."
+    add_roster_options(parser)
+
+
+def _processor(cpu: int) -> Lines:
+    features = host_machine().features
+    yield "CPU", cpu_name()
+    yield "features", " ".join(name for name in NOTABLE_FEATURES if name in features) or "none"
+    yield "measuring on", f"CPU {cpu}{', under a hypervisor' * ('hypervisor' in features)}"
+    governor = conditions.governor(cpu)
+    yield "governor", governor or "not exposed"
+    if governor not in ("", "performance"):
+        yield "", "cycles allow for a changing clock; for steady nanoseconds, choose `performance`"
+    if conditions.has_sibling(cpu):
+        yield "SMT", f"on: CPUs {siblings(cpu)} share the core"
+        yield "", "keep the sibling idle; samples that it disturbs are dropped, which takes longer"
+    else:
+        yield "SMT", "no sibling thread in sight (a hypervisor may hide one)"
+    mixed = conditions.has_mixed_cores()
+    yield "core types", "mixed: the fastest kind is used" if mixed else "one"
+    if mixed:
+        yield "", "to measure on another kind, run under taskset"
+    yield from (("", warning) for warning in conditions.timing_warnings(cpu))
+
+
+def _clocks(found: Mapping[str, Any], rate: gate.Floats, proofs: list[Proof]) -> Lines:
+    per_second, per_cycle = found["ticks_per_second"], median(rate)
+    low, high = (sorted(rate)[int(share * len(rate))] for share in (0.01, 0.99))
+    yield "tick counter", f"{per_second / 1e9:.4f} GHz"
+    yield "ticks per cycle", f"{per_cycle:.3f} ({low:.3f} to {high:.3f})"
+    yield "core clock", f"{per_second / per_cycle / 1e9:.2f} GHz"
+    costs = (f"{name} {ticks:,}" for name, ticks in found["serialising"].items())
+    yield "serialising, ticks", ", ".join(costs)
+    system = time.clock_getres(time.CLOCK_MONOTONIC) * 1e9
+    step = f"{found['step']} ticks ({found['step'] / per_second * 1e9:.1f} ns)"
+    yield "resolution", f"counter {step}, system clock {system:g} ns, getrusage 1 µs"
+    checks = [
+        figure.extras["counter_cycles"] / figure.cycles - 1
+        for figure in (proof.measurement.figure for proof in proofs)
+        if figure and "counter_cycles" in figure.extras
+    ]
+    agreement = f"{median(checks):+.2%} from the clock chain" if checks else "not offered here"
+    yield "perf counters", agreement
+
+
+def _noise(cpu: int, canary: gate.Floats) -> Lines:
+    floor = gate.trusted_floor(canary.ravel(), known_floor(cpu), floor_limit())
+    if not floor:
+        yield "canary floor", f"none (it reads {median(canary.ravel()):.2f} cycles a turn)"
+        yield "", "cells will be `disturbed`: stop other work, or try again later"
+        return
+    remember_floor(cpu, floor)
+    share = float(gate.quiet(canary, floor).mean())
+    yield "canary floor", f"{floor:.2f} cycles a turn"
+    yield "quiet now", f"{share:.0%} of {_WATCHED_SECONDS:g} s"
+    if share < 0.2:
+        yield "", "runs will wait for quiet: stop other work, or give them a larger --budget"
+        yield "", f"if this machine is never quiet though idle, delete {floor_file(cpu)}"
+
+
+def _libraries(roster: Roster) -> Lines:
+    for toolchain in roster.toolchains:
+        yield "compiler", f"{toolchain.description}, {' '.join(toolchain.flags)}"
+    handicapped = False
+    for manifest in roster.manifests:
+        for library in () if manifest.opt_in else roster.installed(manifest.name):
+            name = "@".join(filter(None, (library.adapter, library.build)))
+            yield name, "; ".join([f"{library.title} {library.version}", *library.handicaps])
+            handicapped |= bool(library.handicaps)
+    yield from (("", message) for message in roster.messages)
+    if handicapped:
+        yield "", "`./just tune-peers` builds these libraries for this CPU, without the handicaps"
+
+
+def _is_off(proof: Proof) -> bool:
+    return proof.error is None or (
+        proof.measurement.status == "ok" and abs(proof.error) > TOLERANCE
+    )
+
+
+def _proofs(proofs: list[Proof]) -> Lines:
+    for proof in proofs:
+        found = proof.measurement
+        if not found.figure:
+            yield proof.what, f"{found.status}: {found.message}"
+            continue
+        verdict = "OFF" if _is_off(proof) else found.status
+        reading = f"{found.figure.cycles:,.{2 if found.figure.cycles < 1000 else 0}f}"
+        yield proof.what, f"{reading} for {proof.true_cycles:,.0f}, {proof.error:+.2%}, {verdict}"
+    if not proofs:
+        yield "", "no chains are written for this processor, so the harness is not proved here"
+    if any(map(_is_off, proofs)):
+        yield "", "do not publish cycles from this machine; ratios within a run may still hold"
+
+
+def run(arguments: argparse.Namespace) -> int:
+    roster, host = roster_from(arguments), Host()
+    with reserve_core() as (cpu, _):
+        host.sampling.cpu = cpu
+        found = host.describe_clocks(_WATCHED_SECONDS)
+    watched = [Round(1, (), clock=found["clock"], canary=found["canary"])]
+    rate = gate.ticks_per_cycle(watched)
+    noise = list(_noise(cpu, gate.canary_cycles(watched, rate)))
+    proofs = prove(progress=True)
+    sections = {
+        "Processor": list(_processor(cpu)),
+        "Clocks": list(_clocks(found, rate[0], proofs)),
+        "Noise": noise,
+        "Compilers and libraries": list(_libraries(roster)),
+        "Chains of known cost, in cycles": list(_proofs(proofs)),
+    }
+    for title, lines in sections.items():
+        width = max(len(label) for label, _ in lines)
+        print(title)
+        for label, value in lines:
+            print(f"  {label:{width}}  {value}" if label else f"  -> {value}")
+        print()
+    return int(any(map(_is_off, proofs)))

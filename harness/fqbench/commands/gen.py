@@ -1,0 +1,117 @@
+"""fqbench gen"""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+
+from fqbench.cpu import host_machine
+from fqbench.errors import InputError
+from fqbench.fields.model import Field
+from fqbench.fields.reader import parse_field
+from fqbench.generate import kernels_for
+from fqgen import catalog, header
+from fqgen.kernel import Kernel
+from fqgen.request import Machine
+
+EXAMPLES = """examples:
+  fqbench gen 2^255-19 --tag c25519 -o c25519.h
+  fqbench gen bls12-381-base --list
+  fqbench gen bls12-381-base --tag fp --variant barrett -o fp.h
+  fqbench gen 2^255-19 --tag c25519 --tune curve25519 -o c25519.h"""
+
+# What a header for another processor may use. It tests the compiler's macros before it does.
+_FEATURES = {
+    "x86_64": ("bmi2", "adx", "pclmulqdq", "fma", "avx2", "avx512f", "avx512ifma"),
+    "aarch64": ("asimd", "pmull"),
+    "portable": (),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    add = parser.add_argument
+    add("field", help="a name or a formula")
+    add("--tag", help="names begin with fq_TAG_ (default: the output file's name)")
+    add("-o", "--out", type=Path, metavar="FILE.h", help="default: standard output")
+    choice = parser.add_mutually_exclusive_group().add_argument
+    choice("--variant", help="default: the best guess among the constant-time ones")
+    choice("--tune", metavar="TRACE", help="measure the variants on this trace; write the winner")
+    choice("--list", action="store_true", help="list the field's variants")
+    add("--variable-time", action="store_true", help="let --tune pick variable-time code")
+    add("--mode", choices=("latency", "throughput"), default="latency", help="what --tune measures")
+    add("--arch", choices=_FEATURES, help="whose assembly to include (default: this machine's)")
+    add("--word-bits", type=int, choices=(8, 32, 64), default=64, help="below 64: portable C only")
+
+
+def _machine(arguments: argparse.Namespace) -> Machine:
+    if arguments.word_bits != 64:
+        if arguments.arch not in (None, "portable"):
+            raise InputError(f"--arch {arguments.arch} has 64-bit words")
+        return Machine("portable", arguments.word_bits)
+    if arguments.arch:
+        return Machine(arguments.arch, 64, frozenset(_FEATURES[arguments.arch]))
+    return host_machine()
+
+
+def _describe(kernel: Kernel) -> str:
+    leaky = ", ".join(sorted(kernel.variable_time))
+    return f"{kernel.summary.rstrip('.')}; {f'variable-time {leaky}' if leaky else 'constant-time'}"
+
+
+def _tuned(
+    arguments: argparse.Namespace, field: Field, kernels: list[Kernel]
+) -> tuple[Kernel | None, list[str]]:
+    """The winner, and the ranking as lines of text."""
+    from fqbench.traces.reader import load_trace  # Plain `gen` should not wait for the harness.
+    from fqbench.tuner import tune
+
+    if arguments.arch or arguments.word_bits != 64:
+        raise InputError("--tune measures on this machine, so it takes no --arch or --word-bits")
+    trace = load_trace(arguments.tune)
+    tuning = tune(kernels, field, trace, arguments.mode, arguments.variable_time, progress=True)
+    width = max(len(each.name) for each in kernels)
+    lines = [f"Core cycles, {arguments.mode}, on {tuning.cpu}:"]
+    for each in tuning.ranking:
+        figure = each.figure
+        lines.append(
+            f"  {each.kernel.name:{width}} {figure.cycles:12,.{int(figure.cycles < 1000)}f}"
+            f" +-{figure.cycles_hi / figure.cycles - 1:5.1%}"
+            f"{' disturbed' * each.disturbed}{' (chosen)' * (each.kernel is tuning.winner)}"
+        )
+    print(*lines, sep="\n", file=sys.stderr)
+    for failed in tuning.failures:
+        print(f"{failed.cell.impl}: {failed.status}: {failed.message}", file=sys.stderr)
+    return None if tuning.failures else tuning.winner, lines
+
+
+def run(arguments: argparse.Namespace) -> int:
+    field, machine = parse_field(arguments.field), _machine(arguments)
+    spec, kernels = kernels_for(field, machine)
+    if arguments.list:
+        width = max(len(each.name) for each in kernels)
+        print(*(f"{each.name:{width}}  {_describe(each)}" for each in kernels), sep="\n")
+        return 0
+    tag = arguments.tag or (arguments.out.stem if arguments.out else None)
+    if not tag:
+        raise InputError("give --tag, which the header's names begin with")
+    command = shlex.join(["fqbench", *arguments.words])
+    try:
+        kernel = catalog.choose(
+            spec, machine, (arguments.variant or "").removeprefix("fq/") or None
+        )
+        text = header.wrap(kernel, spec, tag, command)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    if arguments.tune:
+        winner, ranking = _tuned(arguments, field, kernels)
+        if not winner:
+            return 1
+        comment = "".join(f" * {line.replace('*', '')}\n" for line in ranking)
+        text = f"{header.wrap(winner, spec, tag, command)}\n/*\n{comment} */\n"
+    if arguments.out:
+        arguments.out.parent.mkdir(parents=True, exist_ok=True)
+        arguments.out.write_text(text, encoding="utf-8")
+    else:
+        sys.stdout.write(text)
+    return 0

@@ -1,0 +1,77 @@
+"""fqbench leak"""
+
+import argparse
+from pathlib import Path
+
+from fqbench.commands.options import roster_from
+from fqbench.commands.running import (
+    MODES,
+    add_running_options,
+    between,
+    named_impls,
+    repeat_options,
+)
+from fqbench.cpu import cpu_name
+from fqbench.errors import InputError
+from fqbench.fields.reader import parse_field, parse_fields
+from fqbench.leak import THRESHOLD, leak_tests
+from fqbench.measure.plan import Planner, comparisons
+from fqbench.progress import Progress
+from fqbench.suites import Group, Suite
+from fqbench.targets.host import Host
+from fqbench.traces.reader import load_trace, load_traces
+from fqreport.results import ResultsWriter, read
+from fqreport.schema import FAILED, Cell, Failure, Leak
+
+EXAMPLES = f"""examples:
+  fqbench leak --impl fq --field p256 --trace inv
+  fqbench leak --impl fq --impl openssl --trace curve25519 --add-to results/quick.jsonl
+
+Exit 1 if any |t| is over {THRESHOLD:g}. Passing is evidence, not proof."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    add = parser.add_argument
+    add("--field", action="append", default=[], help="default: the trace's own, or 2^255-19")
+    add("--trace", action="append", default=[], help="default: mul and inv")
+    add("--mode", choices=MODES, default="latency", help="batch kernels need throughput")
+    add_running_options(parser)
+    add("--samples", type=between(200, 10**7), default=40_000, metavar="N", help="default: 40000")
+    add("--seed", type=between(0, 2**63), default=0, metavar="N")
+    add("--add-to", type=Path, metavar="RESULTS", help="record the outcomes, for its reports")
+
+
+def _line(cell: Cell, outcome: Leak | Failure) -> tuple[str, ...]:
+    head = (cell.field, cell.trace, cell.contestant, "yes" if cell.constant_time else "no")
+    if isinstance(outcome, Failure):
+        return (*head, "", "", f"{outcome.status}: {outcome.message}")
+    verdict = "LEAKS" if outcome.leaks else "pass"
+    return (*head, str(outcome.samples), f"{abs(outcome.t):.1f}", verdict)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.add_to and read(arguments.add_to).header.machine.cpu != cpu_name():
+        raise InputError("it was measured on another processor", arguments.add_to)
+    default = Group((parse_field("2^255-19"),), (load_trace("mul"), load_trace("inv")))
+    fields = [field for text in arguments.field for field in parse_fields(text)]
+    traces = [trace for name in arguments.trace for trace in load_traces(name)]
+    wanted = comparisons(Suite("leak", "", (default,)), fields, traces, [arguments.mode])
+    roster, options = roster_from(arguments), repeat_options(arguments)
+    planner = Planner(roster, named_impls(arguments), arguments.seed, options=options)
+    host = Host(arguments.time_limit, not arguments.no_inline)
+    with Progress() as progress:
+        tested = list(leak_tests(wanted, planner, host, arguments.samples, progress))
+
+    heading = ("field", "trace", "impl", "claims constant time", "samples", "|t|", "outcome")
+    lines = [heading, *(_line(*each) for each in tested)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    outcomes = [outcome for _, outcome in tested]
+    if arguments.add_to:
+        with ResultsWriter.resume(arguments.add_to) as writer:
+            for outcome in outcomes:
+                if isinstance(outcome, Leak):
+                    writer.add_leak(outcome)
+    return int(any(x.leaks if isinstance(x, Leak) else x.status in FAILED for x in outcomes))
