@@ -30,6 +30,18 @@ def traits(reading: Reading) -> list[str]:
     return found
 
 
+def _bearers(some: Sequence[Reading], among: Sequence[Reading]) -> str:
+    """Names those readings briefly: a whole library by its name, and traces only if they matter."""
+    noted = set(some)
+    others = [reading for reading in among if reading not in noted]
+    split = {reading.library for reading in others}
+    names = listed(r.cell.contestant if r.library in split else r.library for r in some)
+    traces, contestants = {r.cell.trace for r in some}, {r.cell.contestant for r in some}
+    if any(r.cell.contestant in contestants and r.cell.trace not in traces for r in others):
+        return f"{names} ({listed((reading.cell.trace for reading in some), 4)})"
+    return names
+
+
 def ratio_text(margin: Margin) -> str:
     return digits.measured(margin.ratio.value, margin.ratio.lo, margin.ratio.hi)
 
@@ -53,10 +65,13 @@ class View:
         ]
 
     def heading(self, name: str) -> str:
-        """`ntl (NTL 11.6.0)`."""
+        """`NTL 11.6.0`, or `ntl/ZZ_p (NTL 11.6.0)` where the name says more."""
         infos = self.standings.libraries.get(name.partition("/")[0], ())
         titles = dict.fromkeys(f"{info.title} {info.version}".strip() for _, info in infos)
-        return f"{name} ({'; '.join(titles)})" if any(titles) else name
+        text = "; ".join(titles)
+        if text.lower().startswith(f"{name} "):
+            return text
+        return f"{name} ({text})" if text else name
 
     def names(self, contests: Iterable[Contest]) -> list[str]:
         """The entrants that have a figure or a failure in some contest, ours first."""
@@ -112,10 +127,10 @@ class View:
             for handicap in self.handicaps(library)
             if f"† {handicap}" not in told
         ]
-        pairs = [(note, r.cell) for r in shown if r.has_figure for note in r.cell.notes]
+        figures = [reading for reading in shown if reading.has_figure]
+        pairs = [(note, reading) for reading in figures for note in reading.cell.notes]
         for note, group in grouped(pairs, lambda pair: pair[0]).items():
-            traces = listed((cell.trace for _, cell in group), 4)
-            notes.append(f"{listed((cell.contestant for _, cell in group), 4)} ({traces}): {note}")
+            notes.append(f"{_bearers([reading for _, reading in group], figures)}: {note}")
         return tuple(notes)
 
 

@@ -114,7 +114,7 @@ def test_the_history_plots_each_run_and_flags_the_commit_of_a_step(browser, tmp_
     site.build(tmp_path, tmp_path / "site")
     browser.open(next(tmp_path.glob("site/*/history.html")))
     assert browser.driver.execute_script(PLOTTED) == [[100, 100, 80]]
-    flags = "return plotViews[0].model.renderers[0].data_source.data.flag"
+    flags = "return plotViews[0].model.renderers.at(-1).data_source.data.flag"
     assert browser.driver.execute_script(flags) == ["", "", "c3"]
     browser.choose("trace", HOSTILE[0])
     assert browser.driver.execute_script(PLOTTED) == [[8, 8, 8]]

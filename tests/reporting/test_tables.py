@@ -22,7 +22,7 @@ def cells(section, title, unit=CYCLES):
     """{(block's first word, row, column): (text, label, mark)} of one table."""
     (table,) = [each for each in section.tables if each.title.startswith(title)]
     return {
-        (block.title.split(" ")[0], row.head, column): (unit.show(entry), entry.label, entry.mark)
+        (block.title.split(" ")[0].replace("GMP", "gmp"), row.head, column): (unit.show(entry), entry.label, entry.mark)
         for block in table.blocks
         for row in block.rows
         for column, entry in zip(table.columns, row.entries, strict=True)
@@ -109,6 +109,7 @@ def test_failures_disturbance_and_notes_reach_the_terminal():
         [
             results(
                 timed("fq/a", 50, status="disturbed", notes=("sqr is mul",)),
+                timed("fq/a", 5, "add"),
                 failed("bad/carry", "wrong", message="off by one", reproduce="fqbench eval x"),
                 failed("part/x", "unsupported", message="it has no mul"),
             )

@@ -8,14 +8,29 @@ function clearPlots() {
   for (const view of plotViews.splice(0)) view.remove();
 }
 
-function plotLegend(lines) {
-  const list = document.createElement("ul");
-  for (const line of lines) {
-    const sample = document.createElement("i");
-    sample.style.borderTop = `3px ${line.dashed ? "dashed" : "solid"} ${line.colour}`;
-    list.appendChild(document.createElement("li")).append(sample, line.name);
-  }
-  return list;
+// Unticking a line hides it, and the axes then fit the rest.
+function legendItem(line, renderers) {
+  const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: true });
+  box.addEventListener("change", () => renderers.forEach((each) => (each.visible = box.checked)));
+  const sample = document.createElement("i");
+  sample.style.borderTop = `3px ${line.dashed ? "dashed" : "solid"} ${line.colour}`;
+  const item = document.createElement("li");
+  item.appendChild(document.createElement("label")).append(box, sample, line.name);
+  return item;
+}
+
+// Bokeh's own logarithmic ticks are linear ones below two decades, and crowd at the top.
+function setTicks(plot, lines, logarithmic) {
+  plot.yaxes[0].formatter = new Bokeh.NumeralTickFormatter({ format: "0,0.[000]" });
+  const points = lines.flatMap((line) => line.points);
+  if (points.every((point) => Number.isInteger(point.x))) plot.xaxes[0].ticker.min_interval = 1;
+  const ys = points.map((point) => point.y);
+  const span = Math.max(...ys) / Math.min(...ys);
+  if (!logarithmic || span < 8) return;
+  const steps = span > 300 ? [1, 3] : [1, 2, 5];
+  const decades = Array.from({ length: 16 }, (_, index) => 10 ** (index - 4));
+  const ticks = decades.flatMap((decade) => steps.map((step) => step * decade));
+  plot.yaxes[0].ticker = new Bokeh.FixedTicker({ ticks });
 }
 
 function addLine(plot, line) {
@@ -34,20 +49,22 @@ function addLine(plot, line) {
   });
   const [x, y, marker, size, flag] = ["x", "y", "marker", "size", "flag"].map((field) => ({ field }));
   const style = { source, color: line.colour };
+  const drawn = [plot.line(x, y, { ...style, line_width: 2, line_dash: line.dashed ? [5, 4] : [] })];
   if (few || line.points.some((point) => point.flag || point.disturbed)) {
-    plot.scatter(x, y, { ...style, marker, size });
+    drawn.push(plot.scatter(x, y, { ...style, marker, size }));
   }
   if (line.points.some((point) => point.flag)) {
     const font = { text_font_size: "11px", text_align: "right", x_offset: -6, y_offset: -4 };
-    plot.text(x, y, flag, { ...style, ...font });
+    drawn.push(plot.text(x, y, flag, { ...style, ...font }));
   }
-  return plot.line(x, y, { ...style, line_width: 2, line_dash: line.dashed ? [5, 4] : [] });
+  return drawn;
 }
 
 // `lines` are {name, colour, dashed, points: [{x, y, disturbed, note, flag}]}.
 async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
   const holder = document.createElement("div");
-  figure.replaceChildren(figure.firstElementChild, holder, plotLegend(lines));
+  const legend = document.createElement("ul");
+  figure.replaceChildren(figure.firstElementChild, holder, legend);
   if (!lines.length) {
     holder.textContent = "Nothing to plot in this unit.";
     return;
@@ -65,6 +82,8 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     border_fill_color: null,
     outline_line_color: null,
   });
+  plot.y_range.only_visible = true;
+  setTicks(plot, lines, logarithmic);
   if (!logarithmic) plot.y_range.start = 0;
   for (const axis of [...plot.xaxes, ...plot.yaxes]) {
     for (const part of ["axis_line", "major_tick_line", "minor_tick_line"]) {
@@ -76,7 +95,9 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
   for (const grid of [...plot.xgrids, ...plot.ygrids]) {
     grid.setv({ grid_line_color: AXIS_COLOUR, grid_line_alpha: 0.2 });
   }
-  const renderers = lines.map((line) => addLine(plot, line));
+  const drawn = lines.map((line) => addLine(plot, line));
+  legend.append(...lines.map((line, index) => legendItem(line, drawn[index])));
+  const renderers = drawn.map(([stroke]) => stroke);
   const tooltips = "@name: @y{0,0.[00]} at @x @note";
   plot.add_tools(new Bokeh.HoverTool({ renderers, tooltips, line_policy: "nearest" }));
   plotViews.push(await Bokeh.Plotting.show(plot, holder));
