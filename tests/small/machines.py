@@ -15,6 +15,8 @@ def require(processor):
 def simulate(processor, source, flags=("-O2",)):
     """A simulator holding a C text or a source file."""
     require(processor)
-    compile_ = cross.compile_text if isinstance(source, str) else cross.compile_source
-    image = read_image(processor, cross.link(processor, [compile_(processor, source, flags)]))
+    made = cross.compile_object(
+        processor, ("a.c", source) if isinstance(source, str) else source, flags
+    )
+    image = read_image(processor, cross.link(processor, [made]))
     return Simulator(cross.simulator_program(processor.engine), processor, image)

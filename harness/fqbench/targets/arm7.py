@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fqbench.targets.small.processor import FLAT_RAM_END, UNICORN, Processor
+from fqbench.targets.small.target import SmallTarget
 from fqgen.request import Machine
 
 ARM7 = Processor(
@@ -27,3 +28,7 @@ THUMB = replace(
     flags=("-mcpu=arm7tdmi", "-mthumb"),
     entry_bit=1,
 )
+
+
+def target(name: str) -> SmallTarget:
+    return SmallTarget(THUMB if name == THUMB.name else ARM7)

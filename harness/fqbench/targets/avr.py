@@ -1,6 +1,7 @@
 """The 8-bit ATmega2560, whose cycles simavr counts."""
 
 from fqbench.targets.small.processor import Engine, Processor
+from fqbench.targets.small.target import SmallTarget
 from fqgen.request import Machine
 
 AVR = Processor(
@@ -16,4 +17,9 @@ AVR = Processor(
     bare=False,
     ram_end=0x2200,
     pointer_bytes=2,
+    steady_multiplier=True,
 )
+
+
+def target(name: str) -> SmallTarget:
+    return SmallTarget(AVR)

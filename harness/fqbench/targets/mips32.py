@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fqbench.targets.small.processor import FLAT_RAM_END, UNICORN, Processor
+from fqbench.targets.small.target import SmallTarget
 from fqgen.request import Machine
 
 # The model has no rule for branch-likely or signed multiply-add, so gcc must not choose them.
@@ -32,3 +33,7 @@ MIPS32_OEF = replace(
     model="4km-oef",
     flags=(*_FLAGS, "-DFQ_MIPS_OEF"),
 )
+
+
+def target(name: str) -> SmallTarget:
+    return SmallTarget(MIPS32_OEF if name == MIPS32_OEF.name else MIPS32)

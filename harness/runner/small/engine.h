@@ -38,7 +38,7 @@ static inline void reach(tally *count, uint32_t pc) {
       each->total += cycles;
       each->entered = 0;
     }
-    if (pc == each->begin) each->entered = count->cycles + 1;
+    if (pc == each->begin && !each->entered) each->entered = count->cycles + 1;
   }
 }
 

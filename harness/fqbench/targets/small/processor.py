@@ -36,6 +36,7 @@ class Processor:
     bare: bool  # It has no C library or libgcc, so it links runtime.c by flat.ld.
     ram_end: int
     pointer_bytes: int = 4
+    steady_multiplier: bool = False  # Whether a product's time is the same for all operands.
     entry_bit: int = 0  # Added to a function's address to call it.
 
     @property

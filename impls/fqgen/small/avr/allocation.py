@@ -67,8 +67,8 @@ class _Allocator:
 
     def run(self) -> Allocation:
         live = _carry_live_before(self.program.steps)
-        for self.time, step in enumerate(self.program.steps):
-            self.keep_carry = live[self.time]
+        for time, step in enumerate(self.program.steps):
+            self.time, self.keep_carry = time, live[time]
             self._translate(step)
             self._consume(step)
             self.keep_carry = live[self.time + 1]
@@ -110,7 +110,8 @@ class _Allocator:
     def _compute(self, step: Step) -> None:
         mnemonic, (first, *others), (result,) = step.mnemonic, step.operands, step.results
         if mnemonic in _COMMUTATIVE and step.otherwise is None and not self._dies(first):
-            if self._dies(others[0]) or (others[0] not in self.held and others[0] not in FIXED):
+            absent = others[0] not in self.held and others[0] not in FIXED
+            if absent or self._dies(others[0]):  # Overwriting that one spares a copy.
                 first, others = others[0], [first]
         number = self.program.constants.get(others[0]) if others else None
         immediate = number is not None and mnemonic in _WITH_IMMEDIATE and step.otherwise is None

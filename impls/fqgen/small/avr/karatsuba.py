@@ -66,7 +66,8 @@ def karatsuba(code: Program, a: Sequence[Byte], b: Sequence[Byte], branches: boo
     middle = _half_product(code, x, y, branches)
 
     code.remark("L + H -+ M, and its carry of -1 to 2")
-    outer, total = [*low[:half], *upper[:half]], []
+    outer = [*low[:half], *upper[:half]]
+    total: list[Byte] = []
     if branches:
         code.compare(ZERO, differ)
         with code.fork():

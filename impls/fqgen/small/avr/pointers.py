@@ -31,7 +31,7 @@ def shift(code: Listing, pointer: str, distance: int) -> None:
 
 
 class Pointers:
-    """`layout` gives each array a pointer. Those that share one keep their addresses in the frame."""
+    """`layout` gives each array a pointer. Sharers keep their addresses in the frame."""
 
     def __init__(self, code: Listing, layout: Mapping[str, str]) -> None:
         self._code, self._layout = code, layout

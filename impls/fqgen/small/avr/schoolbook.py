@@ -66,7 +66,7 @@ def product_scanning(
     return scan_columns(code, terms, len(a) + len(b), addend)
 
 
-def _row(code: Program, a: Sequence[Byte], factor: Byte, addend: Sequence[Byte]) -> list[Byte]:
+def row(code: Program, a: Sequence[Byte], factor: Byte, addend: Sequence[Byte]) -> list[Byte]:
     """addend + a·factor, one byte longer than a. The addend is as long as a, or empty.
 
     Two bytes at a time, in 11 cycles: 0xFFFF·0xFF + 0xFFFF + 0xFF fits three bytes.
@@ -99,9 +99,8 @@ def _rows(
 ) -> list[Byte]:
     result: list[Byte] = []
     for factor in b:
-        row = _row(code, a, factor, addend)
-        result.append(row[0])
-        addend = row[1:]
+        first, *addend = row(code, a, factor, addend)
+        result.append(first)
     return [*result, *addend]
 
 

@@ -1,0 +1,1 @@
+"""Assembly for the ARM7TDMI."""

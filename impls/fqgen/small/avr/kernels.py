@@ -1,0 +1,97 @@
+"""Prime fields on the AVR: the prime family's representations, over each method's product."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from fqgen.backends.function import Function
+from fqgen.c_templates import render
+from fqgen.kernel import Kernel
+from fqgen.prime.functions import functions
+from fqgen.prime.representation import Representation
+from fqgen.prime.variants import representations, unrolled_kernel
+from fqgen.request import Machine
+from fqgen.small.avr.back_end import AvrRoutine
+from fqgen.small.avr.function import function
+from fqgen.small.avr.products import METHODS, SIZES, emit_product, emit_square
+from fqgen.small.avr.program import Program
+
+_POINTERS = 3
+_WIDE = frozenset({"wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"})
+_INVERSIONS = ("divsteps", "euclid")
+
+
+def _parameters(signature: str) -> dict[str, bool]:
+    """Each name, and whether it is a pointer."""
+    declarations = signature[signature.index("(") + 1 : -1].split(", ")
+    return {each.split()[-1].lstrip("*"): "*" in each for each in declarations}
+
+
+@cache
+def _assembled(form: Representation, machine: Machine, tag: str, name: str) -> str:
+    """One of the representation's own functions. An integer argument goes by its address."""
+    original = functions(form, tag)[name]
+    parameters = _parameters(original.signature)
+    if len(parameters) > _POINTERS:
+        return original.emit(tag, machine)
+    code = Program(*parameters, may_alias=True)
+    original.program(AvrRoutine(code))
+    written = {place.array for places in code.outputs.values() for place in places}
+    declared = ", ".join(f"{'' if n in written else 'const '}void *{n}" for n in parameters)
+    arguments = ", ".join(n if is_pointer else f"&{n}" for n, is_pointer in parameters.items())
+    symbol = f"fq_{tag}_{name}_bytes"
+    assembly = function(symbol, declared, original.comment, code)
+    return assembly + original.emit(tag, machine, f"  {symbol}({arguments});")
+
+
+@cache
+def _reduction(form: Representation, tag: str) -> str:
+    code = Program("r", "t")
+    routine = AvrRoutine(code)
+    routine.store("r", form.reduce(routine, routine.load("t", form.limit**2)), form.words)
+    formula = "r = t, a product of two elements, reduced. r does not overlap t."
+    return function(f"fq_{tag}_shorten", "uint8_t *r, const uint8_t *t", formula, code)
+
+
+def _lower(
+    form: Representation, machine: Machine, method: str, name: str, original: Function, tag: str
+) -> str:
+    if name in _WIDE:
+        return ""
+    if name == "mul":
+        bare, operands = f"fq_{tag}_product", "a->v, b->v"
+        assembly = emit_product(bare, form.words, method) + _reduction(form, tag)
+    elif name == "sqr":
+        bare, operands = f"fq_{tag}_square", "a->v"
+        assembly = emit_square(bare, form.words)
+    else:
+        return _assembled(form, machine, tag, name)
+    body = render("small/avr/reduced.c.j2", tag=tag, size=form.words, bare=bare, operands=operands)
+    return assembly + original.emit(tag, machine, body.rstrip())
+
+
+def _kernel(form: Representation, machine: Machine, method: str, inversion: str) -> Kernel:
+    kernel = unrolled_kernel(form, machine, inversion, partial(_lower, form, machine, method))
+    branches = () if METHODS[method].constant_time else ("mul", "inv")
+    return replace(
+        kernel,
+        name=method,
+        summary=f"AVR assembly: {METHODS[method].summary}; {form.summary}",
+        extras=kernel.extras - _WIDE,
+        wide_terms=0,
+        mul_size=4,
+        variable_time=kernel.variable_time.union(branches),
+    )
+
+
+def kernels(p: int, machine: Machine) -> list[Kernel]:
+    form = representations(p, machine.word_bits)[0]
+    if form.words not in SIZES:
+        return []
+    found = [_kernel(form, machine, method, "fermat") for method in METHODS]
+    for inversion in _INVERSIONS:
+        kernel = _kernel(form, machine, found[0].name, inversion)
+        name, summary = f"{kernel.name}-{inversion}", f"{kernel.summary}; inversion by {inversion}"
+        found.append(
+            replace(kernel, name=name, summary=summary, default=False, focus=frozenset({"inv"}))
+        )
+    return found

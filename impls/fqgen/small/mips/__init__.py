@@ -1,0 +1,1 @@
+"""Assembly for MIPS32, with and without the extension-field instructions."""
