@@ -1,5 +1,13 @@
 /* unit.h for a variant that computes a whole workload. Follows the variant's members. */
+#ifdef FQB_STATIC_SLOTS /* One start, and elements of at most FQB_STATIC_WORDS words. */
+static fqb_ctx fqb_static_ctx;
+static fqb_call fqb_static_call;
+static uint64_t fqb_static_outputs[FQB_UNIT_OUTPUTS * FQB_STATIC_WORDS];
+#define FQB_ROOM(type, count, fixed) (fixed)
+#else
 #include "unit_memory.h"
+#define FQB_ROOM(type, count, fixed) FQB_NEW(type, count)
+#endif
 
 static struct {
   const fqb_field *field;
@@ -14,13 +22,13 @@ void fqb_unit_open(const fqb_field *field, uint32_t program, uint32_t starts,
   (void)program, (void)constants;
   if (field != fqb_state.field) {
     fqb_state.field = field;
-    fqb_state.ctx = FQB_NEW(fqb_ctx, 1);
+    fqb_state.ctx = FQB_ROOM(fqb_ctx, 1, &fqb_static_ctx);
     fqb_setup(fqb_state.ctx, field);
   }
   fqb_state.starts = starts;
-  fqb_state.calls = FQB_NEW(fqb_call, starts);
+  fqb_state.calls = FQB_ROOM(fqb_call, starts, &fqb_static_call);
   fqb_state.output_words = FQB_UNIT_OUTPUTS * field->coefficients * field->words;
-  fqb_state.outputs = FQB_NEW(uint64_t, fqb_state.output_words);
+  fqb_state.outputs = FQB_ROOM(uint64_t, fqb_state.output_words, fqb_static_outputs);
 }
 
 void fqb_unit_load(uint32_t start, const uint8_t *inputs, const uint8_t *tape) {

@@ -90,6 +90,7 @@ MIPS_CASES = [
     ("multu $4, $5; mflo $2; mfhi $3", (2**31, 2**16 - 1), [1, 1, 1]),
     ("multu $4, $5; mflo $2; mfhi $3", (1, 2**16), [1, 2, 1]),
     ("multu $4, $5; maddu $4, $5; nop; maddu $4, $5; nop; mflo $2", (1, 2**16), [1, 2, 1, 1, 1, 1]),
+    ("mult $4, $5; mflo $2; mult $5, $4; mflo $2", (2**15, 2**32 - 2**15), [1, 1, 1, 2]),
     ("mul $2, $4, $5; mul $2, $5, $4", (1, 2**16), [3, 2]),
 ]
 FOLDS = "; ".join([MADDH.format(6)] * 3 + [SUBC.format(7)])
@@ -174,7 +175,7 @@ def test_three_folds_and_subc_leave_one_word(c, tmp_path):
         (THUMB, ".short 0x4780", "unsupported"),  # blx
         (MIPS32, "1: b 1b; nop", "timeout"),
         (MIPS32, "lw $2, 0($0)", "crashed"),
-        (MIPS32, "mult $4, $5", "unsupported"),
+        (MIPS32, "madd $4, $5", "unsupported"),
         (MIPS32, "b 1f; divu $0, $4, $5; 1:", "unsupported"),
         (MIPS32, "msubu $4, $5", "unsupported"),
         (MIPS32, "beql $4, $5, 1f; nop; 1:", "unsupported"),

@@ -77,7 +77,7 @@ def test_mips_products(processor):
         for i, (ring, square, looped) in enumerate(cases)
     )
     with simulate(processor, source) as simulator:
-        for i, ((c, m, w), square, looped) in enumerate(cases):
+        for i, ((c, m, w), square, _) in enumerate(cases):
             cycles = check(simulator, f"f{i}", 2**32 - c, m, w, square, 150 if m < 8 else 2)
             if processor is MIPS32_OEF and (c, m) == (5, 5):
                 assert max(cycles) <= (345 if square else 406)

@@ -6,7 +6,20 @@
 
 typedef unsigned __int128 wide;
 
-typedef enum { ORDINARY, REFUSED, MFHI, MFLO, MTHI, MTLO, MULTU, MADDU, MUL, MADDH, SUBC } action;
+typedef enum {
+  ORDINARY,
+  REFUSED,
+  MFHI,
+  MFLO,
+  MTHI,
+  MTLO,
+  MULT,
+  MULTU,
+  MADDU,
+  MUL,
+  MADDH,
+  SUBC
+} action;
 
 typedef struct {
   uint32_t reads; /* A bit for each register. */
@@ -29,9 +42,10 @@ static action special_action(unsigned function) {
       return MFLO;
     case 0x13:
       return MTLO;
+    case 0x18:
+      return MULT;
     case 0x19:
       return MULTU;
-    case 0x18: /* mult */
     case 0x1a: /* div */
     case 0x1b: /* divu */
       return REFUSED;
@@ -107,6 +121,11 @@ static unsigned perform(action what, uint32_t word) {
     case MADDH:
       accumulator = (accumulator >> 32) * rs + low;
       return passes(rs);
+    case MULT: { /* gcc cannot be told to avoid it. It is charged as multu is. */
+      const int32_t rt = operand(word, 16);
+      accumulator = (uint64_t)((int64_t)(int32_t)rs * rt);
+      return passes((uint32_t)rt + 0x8000);
+    }
     default: {
       const uint32_t rt = operand(word, 16);
       accumulator = (what == MADDU ? accumulator : 0) + (wide)rs * rt;
@@ -125,7 +144,7 @@ static unsigned charge(uint32_t address, uint32_t size) {
     if (issue < accumulator_ready) issue = accumulator_ready;
     accumulator_ready = issue + perform(this.action, fetch(address, size));
     accumulator &= ((wide)1 << (extended ? 72 : 64)) - 1;
-    /* C cannot do without mul. It is charged as the multu and mflo that give the same word. */
+    /* Nor can it avoid mul, which is charged as the multu and mflo that give the same word. */
     if (this.action == MUL) issue = accumulator_ready;
   }
   return issue + 1 - running->cycles;

@@ -10,6 +10,8 @@ from fqbench.build.tools import BuildFailure
 from fqbench.build.units import Unit
 from fqbench.emit.c_source import c_source
 from fqbench.errors import InputError
+from fqbench.fields.reader import parse_field
+from fqbench.limits import FIELD_BITS
 from fqbench.locations import data_folder
 from fqbench.targets.base import Job, Outcome, Target
 from fqbench.targets.small import cross
@@ -17,12 +19,18 @@ from fqbench.targets.small.image import read_image
 from fqbench.targets.small.processor import Processor, native_file
 from fqbench.targets.small.session import Session
 from fqbench.targets.small.simulator import Simulator
+from fqbench.traces.reader import load_trace
 
 CYCLE_LIMIT = 10**9  # For one call of a unit.
 _ENTRIES = ("fqb_small_open", "fqb_small_load", "fqb_small_run", "fqb_unit_store")
 _HOST_ONLY = re.compile("-m|-fsanitize|-flto")
 _WITHOUT_PRODUCTS = frozenset({"add", "sub", "neg", "copy", "cswap", "pin", "add_wide", "pin_wide"})
-_MOST_WHOLE_WORDS = 16
+
+
+def _workload_words(name: str) -> int:
+    """The size of an element in a whole workload: its own field's, or else that of any field."""
+    field = load_trace(name).field
+    return parse_field(field).words if field else FIELD_BITS // 64
 
 
 class SmallTarget(Target):
@@ -71,7 +79,7 @@ class SmallTarget(Target):
         room = (
             f"-DFQB_STATIC_SLOTS={max(memory, 1) + len(program.inputs)}",
             f"-DFQB_STATIC_WIDES={wides}",
-            f"-DFQB_STATIC_WORDS={_MOST_WHOLE_WORDS}",
+            f"-DFQB_STATIC_WORDS={_workload_words(variant.workload) if variant.workload else 0}",
         )
         source = c_source(variant, [program]) + f'#include "{native_file("driver.h")}"\n'
         strict = ("-std=gnu99", "-Werror=implicit-function-declaration")

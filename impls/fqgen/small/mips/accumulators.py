@@ -15,7 +15,7 @@ _SPECIAL2, _MADDH, _SUBC = 0x70000000, 0x10, 0x11
 
 
 class Accumulator(ABC):
-    """`take` gives a new register. `spare` holds instructions that may run while the array works."""
+    """`take` gives a new register. What is in `spare` may run while the array works."""
 
     def __init__(self, code: Listing, take: Callable[[], str], c: int, w: int) -> None:
         self.code, self.take, self.c_value = code, take, c
