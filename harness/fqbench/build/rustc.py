@@ -1,0 +1,79 @@
+"""The Rust compiler, and the flags that it gets beside a C toolchain."""
+
+import os
+import platform
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from fqbench.adapters.model import Contestant, Toolchain
+from fqreport.schema import CompilerInfo
+
+OLDEST = (1, 85)  # For the 2024 edition.
+HOW_TO_GET = "install Rust 1.85 or later with rustup, or conda-forge's rust"
+
+PROFILE = {"opt-level": 3, "codegen-units": 1, "lto": "fat", "panic": "abort"}
+
+
+class NoRustError(Exception):
+    """Its text says what is missing, and how to get it."""
+
+
+@dataclass(frozen=True)
+class Rust:
+    cargo: str
+    rustc: str
+    description: str  # The first line of --version.
+    host: str
+
+
+def find_rust() -> Rust:
+    """From PATH, or from where rustup installs. Raises NoRustError."""
+    home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
+    path = os.pathsep.join([os.environ.get("PATH", ""), str(home / "bin")])
+    cargo, rustc = (shutil.which(name, path=path) for name in ("cargo", "rustc"))
+    if not cargo or not rustc:
+        raise NoRustError(f"there is no {'rustc' if cargo else 'cargo'}; {HOW_TO_GET}")
+    return _described(cargo, rustc)
+
+
+@cache
+def _described(cargo: str, rustc: str) -> Rust:
+    # rustup chooses a version by the current folder, so ask it once and keep to the answer.
+    def ask(*options: str) -> list[str]:
+        done = subprocess.run([rustc, *options], capture_output=True, text=True, check=False)
+        if done.returncode or not done.stdout.strip():
+            raise NoRustError(f"{rustc} does not run; {HOW_TO_GET}")
+        return done.stdout.splitlines()
+
+    description, *lines = ask("--version", "--verbose")
+    facts = dict(line.split(": ", 1) for line in lines if ": " in line)
+    if tuple(map(int, facts["release"].split(".")[:2])) < OLDEST:
+        raise NoRustError(f"rustc {facts['release']} is too old; {HOW_TO_GET}")
+    own = str(Path(ask("--print", "sysroot")[0], "bin"))
+    cargo, rustc = (
+        shutil.which("cargo", path=own) or cargo,
+        shutil.which("rustc", path=own) or rustc,
+    )
+    return Rust(cargo, rustc, description, facts["host"])
+
+
+def rust_flags(toolchain: Toolchain) -> tuple[str, ...]:
+    """For every crate: the C compiler's CPU, checks in place of its sanitizers, and $RUSTFLAGS."""
+    option = "-march=" if platform.machine() == "x86_64" else "-mcpu="
+    cpus = [flag.removeprefix(option) for flag in toolchain.flags if flag.startswith(option)]
+    flags = [f"-Ctarget-cpu={cpus[-1] if cpus else 'native'}"]
+    if any(flag.startswith("-fsanitize") for flag in toolchain.flags):
+        flags += ["-Cdebug-assertions", "-Coverflow-checks"]
+    return (*flags, *os.environ.get("RUSTFLAGS", "").split())
+
+
+def compiler_info(contestant: Contestant) -> CompilerInfo:
+    """Of the compiler that builds the contestant's traces."""
+    toolchain = contestant.toolchain
+    if contestant.variant.language != "rust":
+        return CompilerInfo(toolchain.description, toolchain.flags, toolchain.label)
+    flags = (*(f"-C{name}={value}" for name, value in PROFILE.items()), *rust_flags(toolchain))
+    return CompilerInfo(find_rust().description, flags, toolchain.label)
