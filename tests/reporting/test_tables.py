@@ -22,7 +22,11 @@ def cells(section, title, unit=CYCLES):
     """{(block's first word, row, column): (text, label, mark)} of one table."""
     (table,) = [each for each in section.tables if each.title.startswith(title)]
     return {
-        (block.title.split(" ")[0].replace("GMP", "gmp"), row.head, column): (unit.show(entry), entry.label, entry.mark)
+        (block.title.split(" ")[0].replace("GMP", "gmp"), row.head, column): (
+            unit.show(entry),
+            entry.label,
+            entry.mark,
+        )
         for block in table.blocks
         for row in block.rows
         for column, entry in zip(table.columns, row.entries, strict=True)
