@@ -69,21 +69,22 @@ class X86(Listing):
 
     def _row_in_pieces(self, total: Words, x: Words, factor: Word, extra: Word) -> list[Word]:
         """total + x·factor + extra. A piece of k words, with those addends, fits k + 1 words."""
-        block = Block(self, REGISTERS)
-        words = self._row_block(block, total, x, factor, extra)
-        if block.fits():
-            block.close()
-            return words
-        if len(total) > len(x) + 2 or len(x) == 1:
+        for zero_in_memory in (True, False):
+            block = Block(self, REGISTERS)
+            words = self._row_block(block, total, x, factor, extra, zero_in_memory)
+            if block.fits():
+                block.close()
+                return words
+        rest = total[len(x) :]
+        if list(rest) not in ([], [ZERO]):
             *low, top = self._row_in_pieces([*total[: len(x)], ZERO], x, factor, extra)
-            rest = total[len(x) :]
             return low + self._chain("+", rest, [top, *[ZERO] * (len(rest) - 1)], "drop")[0]
         half = (len(x) + 1) // 2
         *low, top = self._row_in_pieces([*total[:half], ZERO], x[:half], factor, extra)
         return low + self._row_in_pieces(total[half:], x[half:], factor, top)
 
     def _row_block(
-        self, block: Block, total: Words, x: Words, factor: Word, extra: Word
+        self, block: Block, total: Words, x: Words, factor: Word, extra: Word, zero_in_memory: bool
     ) -> list[Word]:
         """A position sums up to three words: the total's, a high half and a low half.
 
@@ -114,7 +115,10 @@ class X86(Listing):
                 continue
             target = first if isinstance(first, Register) else block.holding(first)
             for chain, part in enumerate(others + [ZERO] * (chains - len(others))):
-                if dual:
+                if dual and part == ZERO and scratch and not zero_in_memory:
+                    block.emit("movl", Fixed("$0"), View(scratch[-1], "k"))
+                    block.emit(("adcxq", "adoxq")[chain], scratch[-1], target)
+                elif dual:
                     source = part if isinstance(part, Register) else _source(part)
                     block.emit(("adcxq", "adoxq")[chain], source, target)
                 else:

@@ -14,25 +14,44 @@ from fqgen.words.routine import Routine
 from fqgen.words.values import ZERO, Number, Word, single
 
 
+def _products(x: Number) -> int:
+    """The multiplications in a row of x: a word of one bit needs only a shift."""
+    return sum(not word.constant or word.max.bit_count() > 1 for word in x.words)
+
+
+def _gap(code: Routine, x: Number) -> Number | None:
+    """2^k − x, if x is a constant whose multiples are cheaper to reach that way."""
+    gap = code.constant(2 ** x.max.bit_length() - x.max)
+    known = all(word.constant for word in x.words)
+    return gap if known and _products(gap) + 2 <= _products(x) else None
+
+
+def _add_multiple(code: Routine, t: Number, x: Number, m: Word) -> Number:
+    gap = _gap(code, x)
+    if gap is None:
+        return code.mul_add(t, x, m)
+    raised = code.add(t, code.shift_left(single(m), x.max.bit_length()))
+    return code.difference(raised, code.mul_add(single(ZERO), gap, m), t.max + x.max * m.max)
+
+
 def divide_by_base(code: Routine, t: Number, p: Number, factor: Word) -> Number:
     """(t + m·p)/B, where `factor` is −1/p mod B. The modulus need not be a constant."""
     if factor == Word(1):
         # p = −1 mod B, so m = t_0, and t + m·p = (t − t_0) + m·(p + 1).
         upper = code.constant((p.max + 1) >> code.word_bits)
-        return code.mul_add(code.shift_right(t, code.word_bits), upper, t.word(0))
+        return _add_multiple(code, code.shift_right(t, code.word_bits), upper, t.word(0))
     m = code.operation("*", t.word(0), factor)
-    return code.shift_right(code.mul_add(t, p, m), code.word_bits)
+    return code.shift_right(_add_multiple(code, t, p, m), code.word_bits)
 
 
 def _jumps(code: Routine, p: Number, factor: Word, most: int) -> int:
     """How many of the first words to divide away by `_jump`, for a product of at most `most`."""
     if not all(word.constant for word in p.words) or len(p) < 3 or factor == Word(1):
         return 0
-    jumps = len(p) - 2
-    if sum(word.max.bit_count() <= 1 for word in p.words) > 1:
+    if _products(p) + 2 <= len(p) or _gap(code, p) is not None:
         return 0  # A row of p has fewer products than a row of 1/B mod p would.
-    plain, jumping = (_quotient_bound(code, p, most, count) for count in (0, jumps))
-    return jumps if plain // p.max == jumping // p.max else 0
+    plain, jumping = (_quotient_bound(code, p, most, count) for count in (0, len(p) - 2))
+    return len(p) - 2 if plain // p.max == jumping // p.max else 0
 
 
 def _jump(code: Routine, t: Number, p: int) -> Number:
