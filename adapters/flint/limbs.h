@@ -3,6 +3,8 @@
 #include <flint/mpn_mod.h>
 #include <string.h>
 
+#include "squaring.h"
+
 typedef struct {
   ulong limbs[MPN_MOD_MAX_LIMBS];
 } fqb_elt;
@@ -44,7 +46,13 @@ FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_el
   mpn_mod_mul(r->limbs, a->limbs, b->limbs, ctx->ring);
 }
 FQB_INLINE void fqb_sqr(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
-  mpn_mod_sqr(r->limbs, a->limbs, ctx->ring);
+  if (SQUARE_AS_PRODUCT(ctx->n)) {
+    ulong twin[MPN_MOD_MAX_LIMBS]; /* FLINT squares if it is given one address twice. */
+    mpn_mod_set(twin, a->limbs, ctx->ring);
+    mpn_mod_mul(r->limbs, a->limbs, twin, ctx->ring);
+  } else {
+    mpn_mod_sqr(r->limbs, a->limbs, ctx->ring);
+  }
 }
 FQB_INLINE void fqb_mul_small(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, uint32_t k) {
   mpn_mod_mul_ui(r->limbs, a->limbs, k, ctx->ring);

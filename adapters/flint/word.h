@@ -1,5 +1,4 @@
-/* nmod: one word below p. FULL_WORD says that p has 64 bits, for which FLINT has a shorter product;
- * with a bit to spare it has sums without a comparison. */
+/* nmod: one word below p. FULL_WORD says that p has 64 bits, which shortens FLINT's product. */
 #include <flint/nmod.h>
 #include <string.h>
 
@@ -15,10 +14,10 @@ FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) { memc
 FQB_INLINE void fqb_pin(fqb_ctx *ctx, fqb_elt *r) { FQB_PIN_WORD(*r); }
 
 FQB_INLINE void fqb_add(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  *r = FULL_WORD ? nmod_add(*a, *b, *ctx) : _nmod_add(*a, *b, *ctx);
+  *r = nmod_add(*a, *b, *ctx);
 }
 FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  *r = FULL_WORD ? nmod_sub(*a, *b, *ctx) : _nmod_sub(*a, *b, *ctx);
+  *r = nmod_sub(*a, *b, *ctx);
 }
 FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { *r = nmod_neg(*a, *ctx); }
 FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {

@@ -3,11 +3,14 @@
 
 #include <optional>
 
+#include "squaring.h"
+
 using fqb_elt = Givaro::Integer;
 using fqb_wide = Givaro::Integer;
 struct fqb_ctx {
   std::optional<Givaro::Modular<fqb_elt>> field;
   fqb_elt p;
+  fqb_elt twin;  // GMP squares if it is given one address twice.
   size_t words;
 };
 
@@ -36,6 +39,9 @@ FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_el
 FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { ctx->field->neg(*r, *a); }
 FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
   ctx->field->mul(*r, *a, *b);
+}
+FQB_INLINE void fqb_sqr(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
+  ctx->field->mul(*r, *a, SQUARE_AS_PRODUCT(ctx->words) ? ctx->twin = *a : *a);
 }
 FQB_INLINE void fqb_inv(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
   if (ctx->field->isZero(*a))

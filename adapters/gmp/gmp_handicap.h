@@ -27,8 +27,10 @@ static int starts_with_mulx(const unsigned char *code) {
 static void print_gmp_handicap(const char *subject) {
   void *const *table = (void *const *)dlsym(RTLD_DEFAULT, "__gmpn_cpuvec");
   const unsigned char *product = (const unsigned char *)dlsym(RTLD_DEFAULT, "__gmpn_mul_basecase");
-  if (table && gmp_chose_generic_code(table))
+  if (table && gmp_chose_generic_code(table)) {
     printf("handicap %sdoes not recognise this CPU and runs generic code\n", subject);
+    puts("feature generic_gmp");
+  }
   if (!table && product && __builtin_cpu_supports("bmi2") && !starts_with_mulx(product))
     printf("handicap %sdoes not use this CPU's mulx\n", subject);
 }

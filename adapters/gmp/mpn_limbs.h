@@ -3,6 +3,8 @@
 #include <gmp.h>
 #include <string.h>
 
+#include "squaring.h"
+
 #define N FQB_WORDS
 
 typedef struct {
@@ -72,7 +74,10 @@ FQB_INLINE void fqb_mul_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_elt *a, const 
   mpn_mul_n(w->limbs, a->limbs, b->limbs, N);
 }
 FQB_INLINE void fqb_sqr_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_elt *a) {
-  mpn_sqr(w->limbs, a->limbs, N);
+  if (N <= 2 || SQUARE_AS_PRODUCT(N))
+    fqb_mul_wide(ctx, w, a, a);
+  else
+    mpn_sqr(w->limbs, a->limbs, N);
 }
 FQB_INLINE void fqb_add_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_wide *u, const fqb_wide *v) {
   subtract_excess(ctx, w->limbs + N, mpn_add_n(w->limbs, u->limbs, v->limbs, 2 * N));

@@ -9,6 +9,8 @@ struct fqb_ctx {
 
 #include "arithmetic.hpp"
 
+FQB_INLINE void fqb_sqr(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { sqr(*r, *a); }
+
 FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) {
   ctx->degree = field->degree;
   ctx->size = 8 * field->words;

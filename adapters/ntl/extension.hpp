@@ -22,6 +22,8 @@ struct fqb_ctx {
 
 #include "arithmetic.hpp"
 
+FQB_INLINE void fqb_sqr(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { sqr(*r, *a); }
+
 static fqb_wide read_polynomial(fqb_ctx *ctx, const uint8_t *bytes) {
   fqb_wide polynomial;
   for (long i = 0; i < ctx->degree; i++)

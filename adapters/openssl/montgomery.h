@@ -1,10 +1,14 @@
 /* Residues in Montgomery form, as OpenSSL's generic prime curves hold them. */
 #include <openssl/bn.h>
 
+/* Up to this size, OpenSSL's branch-free sum and the power p - 2 are faster than its plain sum and
+ * its binary Euclid. */
+#define SHORT_BYTES 32
+
 typedef struct {
   BN_CTX *scratch;
   BN_MONT_CTX *montgomery;
-  BIGNUM *p, *spare;
+  BIGNUM *p, *exponent, *spare;
   int size; /* of an element, in bytes */
 } fqb_ctx;
 
@@ -15,6 +19,8 @@ FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) {
   ctx->scratch = BN_CTX_new();
   ctx->spare = BN_new();
   ctx->p = BN_lebin2bn((const uint8_t *)field->prime, ctx->size, NULL);
+  ctx->exponent = BN_dup(ctx->p);
+  BN_sub_word(ctx->exponent, 2);
   ctx->montgomery = BN_MONT_CTX_new();
   if (!BN_MONT_CTX_set(ctx->montgomery, ctx->p, ctx->scratch)) abort();
 }
@@ -28,10 +34,20 @@ FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) {
 }
 
 FQB_INLINE void fqb_add(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  BN_mod_add_quick(r->n, a->n, b->n, ctx->p);
+  if (ctx->size <= SHORT_BYTES) {
+    BN_mod_add_quick(r->n, a->n, b->n, ctx->p);
+  } else {
+    BN_uadd(r->n, a->n, b->n);
+    if (BN_ucmp(r->n, ctx->p) >= 0) BN_usub(r->n, r->n, ctx->p);
+  }
 }
 FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  BN_mod_sub_quick(r->n, a->n, b->n, ctx->p);
+  if (BN_ucmp(a->n, b->n) >= 0) {
+    BN_usub(r->n, a->n, b->n);
+  } else {
+    BN_usub(ctx->spare, b->n, a->n);
+    BN_usub(r->n, ctx->p, ctx->spare);
+  }
 }
 FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
   if (BN_is_zero(a->n))
@@ -49,6 +65,9 @@ FQB_INLINE void fqb_inv(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
     return;
   }
   BN_from_montgomery(ctx->spare, a->n, ctx->montgomery, ctx->scratch);
-  BN_mod_inverse(r->n, ctx->spare, ctx->p, ctx->scratch);
+  if (ctx->size <= SHORT_BYTES)
+    BN_mod_exp_mont(r->n, ctx->spare, ctx->exponent, ctx->p, ctx->scratch, ctx->montgomery);
+  else
+    BN_mod_inverse(r->n, ctx->spare, ctx->p, ctx->scratch);
   BN_to_montgomery(r->n, r->n, ctx->montgomery, ctx->scratch);
 }

@@ -18,8 +18,18 @@ class Keys:
     lines: tuple[str, ...]
     first_line: int = 1
 
+    def __post_init__(self) -> None:
+        """`pkg-config` is read as `pkg_config`."""
+        values: dict[str, Any] = {}
+        for key, value in self.values.items():
+            if (plain := key.replace("-", "_")) in values:
+                raise self.error(plain, f"{plain} is given twice")
+            values[plain] = value
+        object.__setattr__(self, "values", values)
+
     def error(self, key: str, cause: str) -> InputError:
-        pattern = re.compile(rf"""^\s*\[*\s*(\w+\.)?["']?{re.escape(key)}["']?\s*[=.\]]""")
+        spelling = re.escape(key).replace("_", "[-_]")
+        pattern = re.compile(rf"""^\s*\[*\s*(\w+\.)?["']?{spelling}["']?\s*[=.\]]""")
         offset = next((i for i, line in enumerate(self.lines) if pattern.match(line)), 0)
         return InputError(cause, self.file, self.first_line + offset)
 

@@ -22,6 +22,7 @@ from fqbench.errors import InputError, suggestion
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.text import read_text
+from fqbench.traces.reader import shipped_traces
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}")
 NAME_RULE = "letters, digits and _ . + -, starting with a letter or digit"
@@ -164,7 +165,7 @@ def _template(keys: Keys, language: str) -> Variant:
     name = keys.text("name", None)
     if not NAME.fullmatch(name):
         raise keys.error("name", f"a variant's name needs {NAME_RULE}")
-    workload = keys.text("workload") or None
+    workload = _workload(keys)
     operations = _operations(keys, workload)
     whole = operations | {workload} if workload else operations
     if isinstance(keys.values.get("constant_time", False), bool):
@@ -190,6 +191,17 @@ def _template(keys: Keys, language: str) -> Variant:
         radix_bits=0 if by_words else keys.number("radix_bits", 0, most=1 << 16),
         flags=_words(keys, "flags"),
     )
+
+
+def _workload(keys: Keys) -> str | None:
+    """A shipped trace's name, or the full path of a trace file."""
+    name = keys.text("workload")
+    if name.endswith(".trace"):
+        return str(keys.path("workload"))
+    if name and name not in shipped_traces():
+        cause = f"{name} is neither a shipped trace nor a .trace file"
+        raise keys.error("workload", cause + suggestion(name, shipped_traces()))
+    return name or None
 
 
 def _operations(keys: Keys, workload: str | None) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -67,12 +68,16 @@ def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
         library,
         version=version.strip(),
         handicaps=findings.handicaps,
-        compile_flags=tuple(compile_flags),
+        compile_flags=(*compile_flags, *map(_feature_flag, findings.features)),
         link_flags=tuple(link_flags),
         files=tuple(dict.fromkeys((*products, *map(Path, findings.binaries)))),
     )
     warning = _check_origin(manifest, build, findings)
     return Resolved(library, frozenset(findings.features), warning=warning)
+
+
+def _feature_flag(feature: str) -> str:
+    return f"-DFQB_FEATURE_{re.sub('[^A-Z0-9]', '_', feature.upper())}"
 
 
 def _library_folders(prefix: Path) -> list[Path]:

@@ -33,7 +33,7 @@ class _Choice:
 class Roster:
     """Libraries are looked for when first needed; those that the user names, at once.
 
-    `impls` are adapters, or `adapter/variant`. `libs` are written as for --lib.
+    `impls` are written `adapter[@label][/variant]`. `libs` are written as for --lib.
     """
 
     def __init__(
@@ -45,8 +45,9 @@ class Roster:
     ) -> None:
         self._manifests = find_adapters(adapter_folders)
         self._builds = parse_builds(libs, self._manifests)
-        self._named = self._choices(impls)
         self.toolchains = list(toolchains or host_toolchains())
+        self._named = self._choices(impls)
+        self._labels = [_split(impl) for impl in _listed(impls)]
         self.messages: list[str] = []
         self._resolved: dict[tuple[str, Build, Toolchain], Resolved | None] = {}
         for manifest in self.manifests:
@@ -81,6 +82,7 @@ class Roster:
             for manifest in self.manifests
             if manifest.name in choices and runs_on(manifest.arch, machine)
             for contestant in self._entrants(manifest, choices[manifest.name], field, machine)
+            if self._has_named_label(contestant)
         ]
 
     def declined(self, field: Field, machine: Machine) -> list[tuple[str, str]]:
@@ -95,9 +97,9 @@ class Roster:
 
     def _choices(self, impls: Sequence[str]) -> dict[str, _Choice]:
         choices: dict[str, _Choice] = {}
-        for impl in (part.strip() for text in impls for part in text.split(",")):
-            adapter, _, variant = impl.partition("/")
-            manifest = self._manifests.get(adapter.lower())
+        for impl in _listed(impls):
+            adapter, label, variant = _split(impl)
+            manifest = self._manifests.get(adapter)
             if manifest is None:
                 known = [each.name for each in self.manifests]
                 known += [f"{m.name}/{name}" for m in self.manifests for name in m.variant_names]
@@ -106,6 +108,10 @@ class Roster:
                 raise InputError(
                     f"unknown implementation {impl!r}{hint or '; see fqbench list impls'}"
                 )
+            if label and label not in (
+                build.label for build in self._builds.get(manifest.name, ())
+            ):
+                raise InputError(f"{impl} needs --lib {manifest.name}@{label}=DIR")
             names = manifest.variant_names
             if variant and not manifest.hook and variant not in names:
                 hint = suggestion(variant, names) or f"; it has {', '.join(names)}"
@@ -114,6 +120,15 @@ class Roster:
             chosen = dict.fromkeys(filter(None, (*before.names, variant)))
             choices[manifest.name] = _Choice(every=before.every or not variant, names=tuple(chosen))
         return choices
+
+    def _has_named_label(self, contestant: Contestant) -> bool:
+        library = contestant.library
+        return not self._labels or any(
+            adapter == library.adapter.lower()
+            and label in ("", library.build)
+            and variant in ("", contestant.variant.name)
+            for adapter, label, variant in self._labels
+        )
 
     def _unnamed_choices(self, impls: Sequence[str]) -> dict[str, _Choice]:
         """A suite cannot know the user's own adapters, so they join whatever it selects."""
@@ -209,6 +224,17 @@ class Roster:
         if any(_supports(each, entry) for each in builds for entry in fitting):
             return None
         return _lack(builds[0], fitting[0])
+
+
+def _listed(impls: Sequence[str]) -> list[str]:
+    return [part.strip() for text in impls for part in text.split(",")]
+
+
+def _split(impl: str) -> tuple[str, str, str]:
+    """The parts of `adapter@label/variant`."""
+    head, _, variant = impl.partition("/")
+    adapter, _, label = head.partition("@")
+    return adapter.lower(), label, variant
 
 
 def _supports(resolved: Resolved, entry: Entry) -> bool:
