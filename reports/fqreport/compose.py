@@ -6,6 +6,7 @@ from fqreport.document import Section
 from fqreport.layout import View
 from fqreport.sections.answer import answer_section
 from fqreport.sections.binary import binary_section
+from fqreport.sections.context import context_section
 from fqreport.sections.leaks import leak_section
 from fqreport.sections.mixes import mix_section
 from fqreport.sections.operations import extension_section, prime_sections
@@ -38,6 +39,7 @@ def _host_sections(view: View, contests: Sequence[Contest]) -> list[Section]:
         (formula_section, formulas),
     )
     sections += [build(view, own) for build, own in parts if own]
+    sections.append(context_section(view, contests))
     if contests[0].scope.mode == "latency":
         sections += published_sections(view, contests)
     return sections

@@ -1,24 +1,18 @@
 """Mixes of multiplications and additions, and the other small kernels."""
 
-import re
 from collections.abc import Sequence
 
+from fqreport.costs import proportions
 from fqreport.document import Plot, Point, Section, Series
 from fqreport.layout import Grid, View
 from fqreport.standings import Contest, grouped
-
-
-def proportions(trace: str) -> tuple[int, int] | None:
-    """(M, A) of `mix-M:A`."""
-    found = re.fullmatch(r"mix-(\d{1,9}):(\d{1,9})", trace)
-    return (int(found[1]), int(found[2])) if found else None
 
 
 def _plot(view: View, contests: Sequence[Contest]) -> Plot | None:
     swept = []
     for contest in contests:
         mix, products = proportions(contest.trace), contest.cell.counts.get("M", 0)
-        if mix and mix[0] and products:
+        if mix and mix[0] and not mix[2] and products:
             swept.append((mix[1] / mix[0], products, contest))
     if len(swept) < 2:
         return None

@@ -63,7 +63,7 @@ def costs(
 def workload_section(view: View, contests: Sequence[Contest]) -> Section:
     tables, scope = costs(view, contests, "Cost of one run"), contests[0].scope
     text = (
-        "Counts are of inversions (I), multiplications (M), squarings (S), products by a small "
+        "Counts are of inversions (I), multiplications (M), squarings (S), products by a "
         "constant (C) and additions (A)."
     )
     title = f"Workloads: {scope.title}"
