@@ -38,8 +38,7 @@ class _Batch:
 
     def __init__(self, members: list[tuple[int, Round]]) -> None:
         self.cells, self.rounds = zip(*members, strict=True)
-        self.rate = gate.ticks_per_cycle(self.rounds)
-        self.canary = gate.canary_cycles(self.rounds, self.rate)
+        self.rate, self.canary = gate.read(self.rounds)
 
     def processes(self, floor: float | None) -> list[_Process]:
         slices = self.rounds[0].slices
@@ -91,6 +90,9 @@ def _counted(cell: Cell, rounds: Sequence[Round]) -> Measurement:
     figure = Figure(
         fmean(cycles), min(cycles), max(cycles), None, None, (), len(cycles), _extras(rounds)
     )
+    if cell.constant_time and min(cycles) < max(cycles):
+        note = "declared constant-time, but its count depends on the data"
+        cell = dataclasses.replace(cell, constant_time=False, notes=(*cell.notes, note))
     return Measurement(cell, "ok", figure)
 
 

@@ -16,22 +16,28 @@ Floats: TypeAlias = NDArray[np.float64]
 
 TOLERANCE = 0.02  # How far from the floor a quiet canary may read.
 _BAND = 1.01  # The width of the floor's peak.
-_REACH = 1.06  # The peak must hold half of all readings up to this factor above it.
+_REACH = 1.035  # The peak must hold half of all readings up to this factor above it.
 _LEAST_READINGS = 30
 _WINDOW = 9
+_RAGGED = 1.04  # Interruptions only add time: a median this far above the window's best is one.
+_LEAST_FLOOR = 5.0  # No core does the canary's 48 XORs in fewer cycles.
 
 
-def ticks_per_cycle(rounds: Sequence[Round]) -> Floats:
-    """At each clock reading of equally long rounds: a local median, as one may be interrupted."""
+def read(rounds: Sequence[Round]) -> tuple[Floats, Floats]:
+    """At each reading of equally long rounds: ticks per cycle, and the canary's cycles a turn.
+
+    The first is a local median, as a reading may be interrupted. Where most are, the second is
+    infinite.
+    """
     clock = np.array([each.clock for each in rounds], dtype=np.float64)
     width = min(_WINDOW, clock.shape[1])
     starts = np.clip(np.arange(clock.shape[1]) - width // 2, 0, clock.shape[1] - width)
     windows = np.sort(clock[:, starts[:, None] + np.arange(width)], axis=2)
-    return np.maximum(windows[:, :, (width - 1) // 2], 1) / CLOCK_CYCLES
-
-
-def canary_cycles(rounds: Sequence[Round], rate: Floats) -> Floats:
-    return np.array([each.canary for each in rounds], dtype=np.float64) / rate / CANARY_TURNS
+    middle = np.maximum(windows[:, :, (width - 1) // 2], 1)
+    rate = middle / CLOCK_CYCLES
+    canary = np.array([each.canary for each in rounds], dtype=np.float64) / rate / CANARY_TURNS
+    sound = (middle <= _RAGGED * windows[:, :, 0]) & (canary >= _LEAST_FLOOR)
+    return rate, np.where(sound, canary, np.inf)
 
 
 def find_floor(readings: Floats) -> float | None:
@@ -39,7 +45,7 @@ def find_floor(readings: Floats) -> float | None:
 
     A peak with more than a few readings below it is a steady neighbour's, not the floor.
     """
-    ordered = np.sort(readings)
+    ordered = np.sort(readings[np.isfinite(readings)])
     first = np.arange(len(ordered))
     in_band = np.searchsorted(ordered, ordered * _BAND, side="right") - first
     below = np.searchsorted(ordered, ordered * (1 - TOLERANCE))
@@ -64,5 +70,5 @@ def trusted_floor(readings: Floats, known: float, limit: float) -> float | None:
 
 def quiet(canary: Floats, floor: float | None) -> NDArray[np.bool_]:
     """For each stretch between two readings, whether both were at the floor."""
-    calm = np.abs(canary / (floor or np.inf) - 1) <= TOLERANCE
+    calm = np.abs(canary / (floor or -1.0) - 1) <= TOLERANCE
     return calm[:, :-1] & calm[:, 1:]

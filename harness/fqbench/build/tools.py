@@ -1,12 +1,14 @@
-"""Runs compilers so that none outlives its time limit or this process."""
+"""Runs compilers and other children so that none outlives its time limit or this process."""
 
 import os
+import signal
 import subprocess
 import threading
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,8 +21,7 @@ _GUARD = """exec 3<&0
 { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 &
 ulimit -t "$0"; ulimit -c 0; exec "$@" </dev/null"""
 
-_lifelines: set[int] = set()
-_lock = threading.Lock()
+_children: set[subprocess.Popen[bytes]] = set()
 _stopping = threading.Event()
 
 
@@ -28,11 +29,26 @@ class BuildFailure(Exception):
     """Its text is the tool's output."""
 
 
-def _cut(lifeline: int) -> None:
-    with _lock:
-        if lifeline in _lifelines:
-            _lifelines.remove(lifeline)
-            os.close(lifeline)
+def run_child(
+    command: Sequence[str | Path],
+    data: bytes | None = None,
+    seconds: float | None = None,
+    **how: Any,
+) -> subprocess.CompletedProcess[bytes]:
+    """In a session of its own: Ctrl-C is for us, and must not look like the child's crash."""
+    how = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **how}
+    with subprocess.Popen(command, start_new_session=True, **how) as child:
+        _children.add(child)
+        try:
+            if _stopping.is_set():
+                child.kill()
+            output, errors = child.communicate(data, seconds)
+        finally:
+            child.kill()
+            _children.remove(child)
+    if _stopping.is_set():
+        raise KeyboardInterrupt
+    return subprocess.CompletedProcess(command, child.returncode, output, errors)
 
 
 def run_tool(
@@ -43,26 +59,20 @@ def run_tool(
 ) -> str:
     """Returns what the tool printed. Raises BuildFailure if it fails."""
     watched, lifeline = os.pipe()
-    with _lock:
-        _lifelines.add(lifeline)
     try:
-        if _stopping.is_set():
-            raise BuildFailure("interrupted")
-        done = subprocess.run(
+        done = run_child(
             ["/bin/sh", "-c", _GUARD, str(cpu_seconds), *command],
+            seconds=4 * cpu_seconds,
             stdin=watched,
-            stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=folder,
             env={**os.environ, "LC_ALL": "C", "TMPDIR": str(folder), **(environment or {})},
-            start_new_session=True,
-            timeout=4 * cpu_seconds,
         )
     except subprocess.TimeoutExpired:
         raise BuildFailure(f"error: {command[0]} ran for over {4 * cpu_seconds} s") from None
     finally:
         os.close(watched)
-        _cut(lifeline)
+        os.close(lifeline)
     output = done.stdout.decode(errors="replace")
     if done.returncode and "No space left on device" in output:
         raise OSError(
@@ -74,14 +84,15 @@ def run_tool(
 
 
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
-    """Results in order, from a thread for each core. Leaving early stops the tools."""
+    """Results in order, from a thread for each core. Leaving early stops their children."""
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         try:
             yield from pool.map(work, items)
         except BaseException:
             _stopping.set()
-            for lifeline in list(_lifelines):
-                _cut(lifeline)
+            for child in list(_children):
+                with suppress(ProcessLookupError):
+                    os.killpg(child.pid, signal.SIGKILL)
             pool.shutdown(cancel_futures=True)
             _stopping.clear()
             raise

@@ -125,8 +125,8 @@ def run(arguments: argparse.Namespace) -> int:
         host.sampling.cpu = cpu
         found = host.describe_clocks(_WATCHED_SECONDS)
     watched = [Round(1, (), clock=found["clock"], canary=found["canary"])]
-    rate = gate.ticks_per_cycle(watched)
-    noise = list(_noise(cpu, gate.canary_cycles(watched, rate)))
+    rate, canary = gate.read(watched)
+    noise = list(_noise(cpu, canary))
     proofs = prove(progress=True)
     sections = {
         "Processor": list(_processor(cpu)),

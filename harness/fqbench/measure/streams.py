@@ -76,7 +76,7 @@ class Stream:
         return Operands(elements, self._any_scalars(source))
 
     def _life(self, state: Operands, limit: int) -> tuple[int, bool]:
-        """The rounds before it divides by zero or stands still; and whether it cycles before."""
+        """The rounds before it divides by zero or has stood still; and whether it cycles before."""
         seen = {state}
         for done in range(limit):
             try:
@@ -84,7 +84,7 @@ class Stream:
             except DivisionByZero:
                 return done, False
             if following == state:
-                return done, False
+                return done + 1, False
             if following in seen:
                 return limit, True
             seen.add(state := following)
@@ -103,9 +103,10 @@ class Stream:
         trials = sorted(self._life(self.draw(source), limit) for _ in range(9 if small else 1))
         life = trials[len(trials) // 2][0]
         if life < limit:
-            return max(1, min(_CYCLE_PERIOD, (life - life // 8) & ~1)), life > 0
+            return max(1, min(_CYCLE_PERIOD, (life - 1 - life // 8) & ~1)), True
         if small or any(cycles for _, cycles in trials):
-            return min(_CYCLE_PERIOD, limit) & ~1, trials[0][0] < limit
+            may_end = trials[0][0] < limit or bool(self.counts.get("I"))
+            return min(_CYCLE_PERIOD, limit) & ~1, small and may_end
         return 0, False
 
     @property

@@ -14,6 +14,7 @@ from typing import Any
 from fqbench.adapters.model import Toolchain
 from fqbench.build.host_unit import build_unit
 from fqbench.build.runner import build_gbench, build_runner
+from fqbench.build.tools import run_child
 from fqbench.build.units import Unit
 from fqbench.cpu import host_machine
 from fqbench.errors import InputError
@@ -97,11 +98,9 @@ class Host(Target):
             *(self.ticks_per_second if timed else 0, how.floor, how.patience * timed),
             *(int(how.only_quiet), self.gbench if jobs[0].kind == "gbench" else ""),
         )
-        done = subprocess.run(
+        done = run_child(
             [self._runner(contestant.toolchain), *map(str, words)],
-            input=b"".join(encode_job(job, unit.programs[job.program]) for job in jobs),
-            capture_output=True,
-            start_new_session=True,  # Ctrl-C is for us, and must not look like a crash.
+            b"".join(encode_job(job, unit.programs[job.program]) for job in jobs),
         )
         *lines, unfinished = done.stdout.decode(errors="replace").split("\n")
         replies = [json.loads(line) for line in lines]

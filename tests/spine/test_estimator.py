@@ -1,0 +1,151 @@
+"""The estimator on made-up recordings, whose true cost is known."""
+
+import dataclasses
+import random
+
+import pytest
+
+from fqreport.estimator import estimate
+from fqreport.schema import (
+    CANARY_TURNS,
+    CLOCK_CYCLES,
+    Cell,
+    Figure,
+    Header,
+    MachineInfo,
+    Recording,
+    Round,
+)
+from fqreport.statistics import interval, ratio
+
+TRUE, FLOOR, RATE, RUNS, OVERHEAD = 50.0, 9.7, 0.7, 1024, 60
+
+
+def process(source, crowding, cost=lambda: TRUE, interrupted=0.0, slices=1):
+    """`crowding()` says by what factor a neighbour slows wide code during the next sample."""
+    factors = [crowding() for _ in range(16 * slices)]
+    beside = [max(factors[max(i - 1, 0) : i + 1]) for i in range(len(factors) + 1)]
+
+    def ticks(cycles):
+        return round(cycles * RATE * source.gauss(1, 0.002) / 26) * 26
+
+    return Round(
+        RUNS * slices,
+        tuple(ticks(cost() * RUNS * factor) + OVERHEAD for factor in factors),
+        slices,
+        OVERHEAD * slices,
+        tuple(ticks(CLOCK_CYCLES) * (500 if source.random() < interrupted else 1) for _ in beside),
+        tuple(ticks(FLOOR * CANARY_TURNS * factor) for factor in beside),
+    )
+
+
+def recording(make, cells=20, **header):
+    machine = MachineInfo("test", ticks_per_second=2e9)
+    return Recording(
+        Header(machine, **header),
+        [Cell("f", "f", "mul", "t", "latency", f"a/{n}") for n in range(cells)],
+        {n: [make(n) for _ in range(5)] for n in range(cells)},
+    )
+
+
+def assert_no_wrong_ok(results):
+    for each in results.measurements:
+        assert each.status == "disturbed" or each.figure.cycles == pytest.approx(TRUE, rel=0.01)
+
+
+@pytest.fixture
+def source():
+    return random.Random(7)
+
+
+@pytest.mark.parametrize("slices", [1, 7])
+def test_a_quiet_machine_gives_the_true_cost_in_every_unit(source, slices):
+    results = estimate(recording(lambda _: process(source, lambda: 1, slices=slices)))
+    assert results.floor == pytest.approx(FLOOR, rel=0.003)
+    for each in results.measurements:
+        figure = each.figure
+        assert each.status == "ok"
+        assert figure.cycles_lo < figure.cycles < figure.cycles_hi
+        assert figure.cycles == pytest.approx(TRUE, rel=0.003)
+        assert figure.ticks == pytest.approx(TRUE * RATE, rel=0.005)
+        assert figure.ns == pytest.approx(TRUE * RATE / 2, rel=0.005)
+
+
+def test_bursts_of_noise_are_left_out(source):
+    def bursty(_):
+        noisy = iter([1.5] * 9 + [1] * 7)
+        return process(source, lambda: next(noisy))
+
+    results = estimate(recording(bursty))
+    assert {each.status for each in results.measurements} == {"ok"}
+    assert_no_wrong_ok(results)
+
+
+@pytest.mark.parametrize("cells", [1, 20, 400])
+def test_a_machine_that_is_never_quiet_gives_figures_marked_disturbed(source, cells):
+    made = recording(lambda _: process(source, lambda: source.uniform(1.1, 1.8)), cells)
+    results = estimate(made)
+    assert results.floor is None
+    assert all(each.status == "disturbed" and each.figure for each in results.measurements)
+
+
+@pytest.mark.parametrize("header", [{"known_floor": FLOOR}, {"floor_limit": 11.0}])
+def test_a_steady_neighbour_all_through_is_not_taken_for_the_floor(source, header):
+    results = estimate(recording(lambda _: process(source, lambda: 1.4), **header))
+    assert {each.status for each in results.measurements} == {"disturbed"}
+
+
+@pytest.mark.parametrize("factor", [1.05, 1.1, 1.6])
+def test_a_steady_neighbour_that_leaves_for_a_moment_gives_itself_away(source, factor):
+    results = estimate(recording(lambda n: process(source, lambda: factor if n else 1), cells=100))
+    assert [each.status for each in results.measurements] == ["ok"] + ["disturbed"] * 99
+    assert_no_wrong_ok(results)
+
+
+@pytest.mark.parametrize("share", [0.02, 0.2, 0.5, 0.9, 1.0])
+@pytest.mark.parametrize("header", [{}, {"known_floor": FLOOR}])
+def test_interrupted_clock_samples_never_give_a_wrong_ok(source, share, header):
+    results = estimate(recording(lambda _: process(source, lambda: 1, interrupted=share), **header))
+    assert_no_wrong_ok(results)
+    assert share > 0.2 or {each.status for each in results.measurements} == {"ok"}
+
+
+def test_the_gate_does_not_hide_a_slow_path(source):
+    def cost():
+        return TRUE * (3 if source.random() < 0.9 else 1)
+
+    (only,) = estimate(recording(lambda _: process(source, lambda: 1, cost), cells=1)).measurements
+    assert only.status == "ok" and only.figure.cycles == pytest.approx(3 * TRUE, rel=0.01)
+
+
+def test_a_long_call_that_cannot_be_cut_is_labelled(source):
+    made = recording(lambda _: process(source, lambda: 1, lambda: 5000), cells=1)
+    assert "10th percentile" in estimate(made).measurements[0].cell.notes[0]
+
+
+def test_a_counted_cell_has_the_mean_and_the_range():
+    cell = dataclasses.replace(recording(lambda _: None, 1).cells[0], timer="modelled")
+    made = Recording(Header(MachineInfo("test")), [cell], {0: [Round(1, (110, 130, 120), 1, 10)]})
+    figure = estimate(made).measurements[0].figure
+    assert (figure.cycles, figure.cycles_lo, figure.cycles_hi, figure.ns) == (110, 100, 120, None)
+
+
+def figure_of(values):
+    return Figure(*interval(values), None, None, tuple(values), 80)
+
+
+def test_the_interval_covers_the_truth_about_95_times_in_100(source):
+    draws = [interval([source.lognormvariate(0, 0.02) for _ in range(7)]) for _ in range(2000)]
+    assert 0.92 < sum(lo < 1 < hi for _, lo, hi in draws) / len(draws) < 0.98
+
+
+def test_one_odd_process_moves_nothing():
+    assert interval([100, 100.1, 99.9, 100, 160])[0] == pytest.approx(100, rel=0.001)
+
+
+def test_different_means_significant_and_over_one_percent():
+    base = [100, 100.1, 99.9, 100.05, 99.95]
+    assert not ratio(figure_of([1.005 * x for x in base]), figure_of(base)).different
+    assert not ratio(figure_of([90, 100, 105, 110, 120]), figure_of(base)).different
+    slower = ratio(figure_of([1.03 * x for x in base]), figure_of(base))
+    assert slower.different and slower.lo < 1.03 < slower.hi
