@@ -47,7 +47,7 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _files(root: Path) -> Iterator[Path]:
+def source_files(root: Path) -> Iterator[Path]:
     if root.is_file():
         yield root
     for folder, folders, names in os.walk(root):
@@ -63,7 +63,9 @@ def _content(manifest: Manifest, build: Build) -> str:
     roots = [manifest.folder, *manifest.include, *manifest.watch]
     if build.named and build.prefix:
         roots.append(build.prefix)
-    digests = [(str(path), _digest(path.read_bytes())) for root in roots for path in _files(root)]
+    digests = [
+        (str(path), _digest(path.read_bytes())) for root in roots for path in source_files(root)
+    ]
     return _digest(repr(digests).encode())
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fqbench.adapters.model import Variant
+from fqbench.adapters.rust_members import manifest_source
 from fqbench.fields.model import BinaryField, ExtensionField, Field
 from fqgen.request import Machine
 
@@ -66,10 +67,13 @@ class Entry:
     def variant(self, field: Field) -> Variant:
         macros = [*self.defines, *_field_macros(field, self.specialize).items()]
         lines = [f"#define {name} {value}\n" for name, value in macros]
+        source = "".join([*lines, f'#include "{self.header}"\n'])
+        if self.template.language == "rust":
+            source = manifest_source(self.header, self.defines, field, self.specialize)
         by_words = 64 * field.coefficient_words
         return dataclasses.replace(
             self.template,
-            source="".join([*lines, f'#include "{self.header}"\n']),
+            source=source,
             radix_bits=by_words if self.radix_by_words else self.template.radix_bits,
         )
 
@@ -118,6 +122,7 @@ class Manifest:
     version: str = ""
     install: str = ""
     opt_in: bool = False
+    needs_cargo: bool = False
     arch: tuple[str, ...] = ()  # Empty: the host, whichever that is.
     pkg_config: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()

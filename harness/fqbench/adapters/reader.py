@@ -52,6 +52,7 @@ def read_manifest(folder: Path) -> Manifest:
     if top.texts("products") and not top.texts("build"):
         raise top.error("products", "products are what `build` makes, and there is no `build`")
     language = _language(top, "c")
+    entries = tuple(_entry(table, language) for table in tables)
     return Manifest(
         name=folder.name,
         folder=folder,
@@ -73,7 +74,8 @@ def read_manifest(folder: Path) -> Manifest:
         probe=top.path("probe"),
         hook=top.path("variants"),
         tuning=_tuning(top),
-        entries=tuple(_entry(table, language) for table in tables),
+        entries=entries,
+        needs_cargo="rust" in (language, *(entry.template.language for entry in entries)),
     )
 
 

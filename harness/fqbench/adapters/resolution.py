@@ -15,6 +15,7 @@ from fqbench.adapters.hooks import load_hook
 from fqbench.adapters.manifest import Manifest
 from fqbench.adapters.model import Library, Toolchain
 from fqbench.adapters.probing import Findings, UnavailableError, probe
+from fqbench.build.rustc import NoRustError, find_rust
 from fqbench.locations import data_folder
 
 
@@ -28,6 +29,8 @@ class Resolved:
 
 def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
     """Raises UnavailableError if the library is not there."""
+    if manifest.needs_cargo:
+        _require_rust(manifest, build)
     hook_version = load_hook(manifest.hook).version if manifest.hook else ""
     library = Library(
         adapter=manifest.name,
@@ -78,6 +81,15 @@ def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
 
 def _feature_flag(feature: str) -> str:
     return f"-DFQB_FEATURE_{re.sub('[^A-Z0-9]', '_', feature.upper())}"
+
+
+def _require_rust(manifest: Manifest, build: Build) -> None:
+    try:
+        find_rust()
+    except NoRustError as error:
+        raise UnavailableError(str(error)) from None
+    if build.named and not (manifest.pkg_config or manifest.libraries):
+        raise UnavailableError("--lib cannot choose a crate; copy the adapter and edit Cargo.toml")
 
 
 def _library_folders(prefix: Path) -> list[Path]:

@@ -195,7 +195,7 @@ class Roster:
             for variant in variants.values():
                 if resolved.build_failure:  # Reported like any other failed build, cell by cell.
                     source = f"#error {json.dumps(resolved.build_failure)}\n"
-                    variant = dataclasses.replace(variant, source=source)
+                    variant = dataclasses.replace(variant, source=source, language="c")
                 yield Contestant(resolved.library, variant, toolchain)
 
     def _refusal(self, manifest: Manifest, name: str, field: Field, machine: Machine) -> str | None:
