@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from fqbench import version
 from fqbench.adapters.model import Bound, Variant
-from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField
+from fqbench.fields.model import Field
+from fqbench.generate import field_spec
 from fqgen import catalog, header
 from fqgen.kernel import Kernel
-from fqgen.request import Binary, Extension, FieldSpec, Machine, Prime
+from fqgen.request import Machine
 
 VERSION = version.VERSION
 
@@ -18,19 +19,16 @@ _SAME_NAME |= {"wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "low"}
 
 
 def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
-    spec = _spec(field)
+    spec = field_spec(field)
     kernels = catalog.candidates(spec, machine) if spec else []
     return [variant(kernel) for kernel in kernels if wanted(kernel.name, kernel.default)]
 
 
-def _spec(field: Field) -> FieldSpec | None:
-    if isinstance(field, PrimeField):
-        return Prime(field.p)
-    if isinstance(field, BinaryField):
-        return Binary(field.polynomial)
-    if isinstance(field, ExtensionField) and field.binomial:
-        return Extension(field.characteristic, field.degree, field.binomial)
-    return None
+def unlisted(name: str, field: Field, machine: Machine) -> Variant | None:
+    """A combination of methods that runs only when it is named in full."""
+    spec = field_spec(field)
+    kernel = catalog.find(spec, machine, name) if spec else None
+    return variant(kernel) if kernel else None
 
 
 def variant(kernel: Kernel) -> Variant:

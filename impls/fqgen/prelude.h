@@ -30,6 +30,13 @@
 #define FQ_HIDE(word) ((void)(word))
 #endif
 
+/* Clang's sanitizers spend a register on each operand in memory, and cannot see into assembly. */
+#if defined(__clang__) && !defined(FQ_PORTABLE)
+#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer) || __has_feature(safe_stack)
+#define FQ_PORTABLE 1
+#endif
+#endif
+
 #if defined(__GNUC__) && defined(__LP64__) && !defined(FQ_PORTABLE)
 #if defined(__x86_64__) && defined(__ADX__) && defined(__BMI2__)
 #define FQ_X86_64_ADX 1

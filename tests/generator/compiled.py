@@ -180,14 +180,19 @@ def script_for(subject, rounds):
     return script
 
 
-def source_for(cases, emit=lambda subject, tag: subject.kernel.emit(tag)):
-    parts = [header.prelude()]
+def source_for(cases):
+    """Cases whose kernels are the same text, as for a run-time modulus, share one copy."""
+    parts, tags, calls = [header.prelude()], {}, []
     for index, subject in enumerate(cases):
-        parts += [emit(subject, f"t{index}"), f"#define TAG t{index}", f"#define UPPER T{index}"]
-        parts += [f"#define HAS_{name} {int(on)}" for name, on in subject.switches.items()]
-        parts.append('#include "machine.h"')
-    calls = "".join(f"fq_t{index}_run(); " for index in range(len(cases)))
-    return "\n".join([*parts, f"int main(void) {{ {calls}return 0; }}\n"])
+        shared = subject.kernel.run_time_modulus
+        key = (subject.kernel.emit("t"), subject.inverts) if shared else index
+        if key not in tags:
+            tag = tags[key] = f"t{index}"
+            parts += [subject.kernel.emit(tag), f"#define TAG {tag}", f"#define UPPER T{index}"]
+            parts += [f"#define HAS_{name} {int(on)}" for name, on in subject.switches.items()]
+            parts.append('#include "machine.h"')
+        calls.append(f"fq_{tags[key]}_run();")
+    return "\n".join([*parts, f"int main(void) {{ {' '.join(calls)} return 0; }}\n"])
 
 
 def check(cases, folder, command, launcher=(), rounds=8, source=None, scripts=None):

@@ -68,6 +68,13 @@ def test_a_bad_tag_is_refused(tag):
         header.generate(Prime(7), tag)
 
 
+def test_any_combination_of_methods_can_be_named():
+    field, name = Prime(primes.P256), "solinas-karatsuba-euclid"
+    assert name not in [kernel.name for kernel in catalog.candidates(field, X86)]
+    text = header.generate(field, "x", name)
+    assert all(word in text for word in ("rearranged", "Karatsuba", "NOT constant-time: inv"))
+
+
 def test_an_unknown_variant_gets_a_suggestion():
     with pytest.raises(ValueError, match="did you mean montgomery"):
         header.generate(Prime(primes.P256), "x", "montgomry")

@@ -15,6 +15,7 @@ from generator import primes
 from generator.compiled import (
     ADX,
     FORMULAS,
+    HERE,
     QUICKLY,
     STRICT,
     X86,
@@ -50,7 +51,8 @@ def one_of_each(machine=X86):
         case(primes.P256, "montgomery", machine),
         case(CURVE25519, "pseudo-mersenne", machine),
         case(CURVE25519, "pseudo-mersenne-lazy", machine),
-        case(primes.above(3**100), "barrett", machine),
+        case(primes.above(3**100), "barrett-karatsuba", machine),
+        case(primes.above(3**40), "montgomery-prescaled", machine),
         case(primes.above(3**101), "montgomery-redundant-columns", machine),
         case(primes.below(2**384 - 3**241), "montgomery", machine),
         case(primes.below(2**576 - 3**362), "montgomery", machine),
@@ -72,6 +74,13 @@ def one_of_each(machine=X86):
 )
 def test_x86_assembly(command, tmp_path):
     check(one_of_each(), tmp_path, (*command, *C99, *ADX), rounds=4)
+
+
+def test_clang_compiles_it_under_the_address_sanitizer():
+    source = source_for([case(primes.above(3**240), "montgomery")])
+    command = [tool("clang"), "-fsanitize=address", *ADX, f"-I{HERE}", "-S", "-o-", "-xc", "-"]
+    built = subprocess.run(command, input=source, capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr[:3000]
 
 
 def test_aarch64_assembly(tmp_path):

@@ -89,18 +89,21 @@ class Block:
         outputs, inputs = [], []
         # Early clobber: an output must not share a register with an input that is read later.
         early = "&" if len(self._instructions) > 1 else ""
-        for index, (register, initial) in enumerate(self._outputs.items()):
-            names[register] = f"r{index}"
-            constraint = f"{'+' if initial else '='}{early}{register.constraint}"
-            outputs.append(f'[r{index}]"{constraint}"({code.text(register.word)})')
+        for register, initial in self._outputs.items():
+            name = names[register] = code.text(register.word)
+            outputs.append(
+                f'[{name}]"{"+" if initial else "="}{early}{register.constraint}"({name})'
+            )
         for index, operand in enumerate(self._inputs()):
-            names[operand] = f"x{index}"
             word, constraint = operand.word, f'"{operand.place}"'
             if operand.place == "either":
                 constraint, spare = "FQ_RM" if spare > 0 else '"m"', spare - 1
-            value = f"(uint64_t){code.text(word)}" if word.constant else code.text(word)
-            value = code.address(word) if constraint == '"m"' else value
-            inputs.append(f"[x{index}]{constraint}({value})")
+            value = name = code.address(word) if constraint == '"m"' else code.text(word)
+            if word.constant and constraint != '"m"':
+                value, name = f"(uint64_t){value}", f"in{index}"
+            # An operand is named after its variable, unless that is there twice.
+            names[operand] = f"in{index}" if name in names.values() else name
+            inputs.append(f"[{names[operand]}]{constraint}({value})")
         lines = ["__asm__ volatile("]
         for mnemonic, operands in self._instructions:
             # mulx reads rdx without naming it.

@@ -4,11 +4,11 @@ import re
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, groupby
 from typing import ClassVar
 
 from fqgen.words.routine import Carry, Operator, Routine, Sign, Words
-from fqgen.words.values import ZERO, Word
+from fqgen.words.values import ZERO, Number, Word
 
 _VARIABLE = re.compile(r"@(\d+)@")
 
@@ -40,12 +40,20 @@ class Listing(Routine):
         self._places = places
         self._names: dict[int, str] = {}
         self._table: list[int] = []
+        self._meanings: dict[int, str] = {}
         self._in_memory: set[int] = set()
 
     def text(self, word: Word) -> str:
         if word.id is not None:
             return f"@{word.id}@"
         return f"{word.max}u" if word.max < 1000 else f"{word.max:#x}u"
+
+    def constant(self, value: int, meaning: str = "") -> Number:
+        number = super().constant(value)
+        for index, word in enumerate(number.words if meaning else ()):
+            if word != ZERO:
+                self._meanings.setdefault(word.max, f" /* word {index} of {meaning} */")
+        return number
 
     def address(self, word: Word) -> str:
         """The word as an lvalue that assembly can read from memory."""
@@ -67,6 +75,12 @@ class Listing(Routine):
 
     def mask(self, bit: Word) -> Word:
         return self.assign(f"{self.prefix}_mask({self.text(bit)})")
+
+    def hidden(self, word: Word) -> Word:
+        copy = self.variable()
+        assert copy.id is not None
+        self.write(f"FQ_HIDE({self.text(copy)});", copy, starts_as={copy.id: word})
+        return copy
 
     def note(self, text: str) -> None:
         self.write(f"/* {text} */")
@@ -133,12 +147,29 @@ class Listing(Routine):
                 lines.append(_VARIABLE.sub(lambda match: names[int(match[1])], text))
             free += [names[v] for v in sorted(spare | set(statement.writes) - live)]
         used = dict.fromkeys(names[v] for statement, _ in kept[::-1] for v in statement.writes)
-        code = "\n".join(lines)
+        code = "\n".join(_pack(lines))
         head = [
-            f"static const {self.type} k{index} = {value:#x}u;"
+            f"static const {self.type} k{index} = {value:#x}u;{self._meanings.get(value, '')}"
             for index, value in enumerate(self._table)
             if f"(k{index})" in code
         ]
         if used:
             head += textwrap.wrap(f"{self.type} {', '.join(used)};", 96, subsequent_indent="    ")
         return textwrap.indent("\n".join([*head, code]), "  ")
+
+
+def _pack(statements: list[str]) -> list[str]:
+    """Puts runs of plain moves and one-word operations on shared lines."""
+    lines: list[str] = []
+    for simple, run in groupby(statements, lambda text: not re.search(r"\(\D|/\*", text)):
+        if not simple:
+            lines += run
+            continue
+        line = ""
+        for statement in re.findall(r"\S[^;]*;", " ".join(run)):
+            if len(line) + len(statement) > 96:
+                lines.append(line)
+                line = ""
+            line = f"{line} {statement}".lstrip()
+        lines.append(line)
+    return lines

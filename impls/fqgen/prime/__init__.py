@@ -1,5 +1,5 @@
 """Prime fields on saturated words."""
 
-from fqgen.prime.variants import kernels
+from fqgen.prime.variants import combinations, kernels
 
-__all__ = ["kernels"]
+__all__ = ["combinations", "kernels"]

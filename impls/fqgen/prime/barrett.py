@@ -18,12 +18,14 @@ def nearly_reduce(code: Routine, x: Number, p: int) -> Number:
         return x
     s, e = p.bit_length() - 2, x.max.bit_length() + 1
     code.note(f"q = (x >> {s}) * floor(2^{e} / p) >> {e - s}, which is floor(x / p) or 1 less")
-    estimate = operand_scanning(code, code.constant(2**e // p), code.shift_right(x, s))
+    estimate = operand_scanning(
+        code, code.constant(2**e // p, f"2^{e} / p"), code.shift_right(x, s)
+    )
     quotient = code.shift_right(estimate, e - s)
     code.note("x - q*p < 2p, so its low words are enough")
     size, multiple = code.size(2 * p - 1), single(ZERO)
     for index, word in enumerate(quotient.words):
-        multiple = code.mul_add_low(multiple, code.constant(p), word, index, size)
+        multiple = code.mul_add_low(multiple, code.constant(p, "p"), word, index, size)
     return code.number(code.wrapping("-", x, multiple, size).words, 2 * p - 1)
 
 

@@ -76,7 +76,14 @@ def functions(form: Representation, tag: str) -> dict[str, Function]:
     define("neg", "r = -a", neg, element, element)
     define("mul", "r = a*b", form.mul, element, top, top, inline=short)
     define("sqr", "r = a*a", form.sqr, element, top, inline=short)
-    define("mul_small", "r = a*b", form.mul_small, element, top, ("uint32_t", 2**32 - 1))
+    define(
+        "mul_small",
+        "r = a*b, for any 32-bit b",
+        form.mul_small,
+        element,
+        top,
+        ("uint32_t", 2**32 - 1),
+    )
     multiply, square = form.product.multiply, form.product.square
     define("mul_wide", "r = a*b, unreduced", multiply, wide, element, element, inline=short)
     define("sqr_wide", "r = a*a, unreduced", square, wide, element, inline=short)

@@ -36,6 +36,7 @@ def _add_multiple(code: Routine, t: Number, x: Number, m: Word) -> Number:
 
 def divide_by_base(code: Routine, t: Number, p: Number, factor: Word) -> Number:
     """(t + m·p)/B, where `factor` is −1/p mod B. The modulus need not be a constant."""
+    code.note(f"t = (t + m*p) >> {code.word_bits}, with the m that clears the low word")
     if factor == Word(1):
         # p = −1 mod B, so m = t_0, and t + m·p = (t − t_0) + m·(p + 1).
         upper = code.constant((p.max + 1) >> code.word_bits)
@@ -56,7 +57,8 @@ def _jumps(code: Routine, p: Number, factor: Word, most: int) -> int:
 
 def _jump(code: Routine, t: Number, p: int) -> Number:
     """t/B mod p as (t >> word_bits) + t_0·(1/B mod p), which need not wait for an m."""
-    inverse = code.constant(pow(2, -code.word_bits, p))
+    inverse = code.constant(pow(2, -code.word_bits, p), f"2^-{code.word_bits} mod p")
+    code.note(f"t = (t >> {code.word_bits}) + (its low word) * (2^-{code.word_bits} mod p)")
     return code.mul_add(code.shift_right(t, code.word_bits), inverse, t.word(0))
 
 
@@ -70,7 +72,7 @@ def interleaved_product(code: Routine, a: Number, b: Number, p: Number, factor: 
     """a·b/R mod p, at most about a·b/R + p. It divides after each row."""
     t, jumps = single(ZERO), _jumps(code, p, factor, a.max * b.max)
     for index, word in enumerate(b.padded(len(p))):
-        code.note(f"t = (t + a*b{index}) / 2^{code.word_bits}")
+        code.note(f"t += a*b{index}" if index else "t = a*b0")
         t = code.mul_add(t, a, word)
         t = _jump(code, t, p.max) if index < jumps else divide_by_base(code, t, p, factor)
     return code.number(t.words, _quotient_bound(code, p, a.max * b.max, jumps))
@@ -79,10 +81,11 @@ def interleaved_product(code: Routine, a: Number, b: Number, p: Number, factor: 
 def divide_by_radix(code: Routine, x: Number, p: Number, factor: Word) -> Number:
     """x/R mod p, at most about x/R + p. The high half joins last, which spares registers."""
     bits, jumps = len(p) * code.word_bits, _jumps(code, p, factor, x.max)
-    code.note(f"t = x / 2^{bits}, a word at a time")
+    code.note("t = the low half")
     t = code.low_bits(x, bits)
     for index in range(len(p)):
         t = _jump(code, t, p.max) if index < jumps else divide_by_base(code, t, p, factor)
+    code.note("t += the high half")
     return code.add(t, code.shift_right(x, bits), bound=_quotient_bound(code, p, x.max, jumps))
 
 
@@ -108,13 +111,16 @@ class Montgomery(Representation):
 
     def reduce(self, code: Routine, x: Number) -> Number:
         if self.words == 1:
-            return self._reduce_word(code, x)
-        return self.fold(code, divide_by_radix(code, x, code.constant(self.p), self._factor))
+            return self._reduce_word(code, x, self._scale(code, x))
+        return self.fold(code, divide_by_radix(code, x, code.constant(self.p, "p"), self._factor))
 
-    def _reduce_word(self, code: Routine, x: Number) -> Number:
+    def _scale(self, code: Routine, x: Number) -> Word:
+        """x/p mod B."""
+        return code.operation("*", x.word(0), Word(pow(self.p, -1, 1 << self.word_bits)))
+
+    def _reduce_word(self, code: Routine, x: Number, m: Word) -> Number:
         """With m = x/p mod B, the low words of x and m·p are equal: subtract the high ones."""
-        p = code.constant(self.p)
-        m = code.operation("*", x.word(0), Word(pow(self.p, -1, 1 << self.word_bits)))
+        p = code.constant(self.p, "p")
         high = code.shift_right(x, self.word_bits)
         debit = single(code.word_product(m, p.word(0))[1])
         if high.max >= self.p:
@@ -126,7 +132,9 @@ class Montgomery(Representation):
     def mul(self, code: Routine, a: Number, b: Number) -> Number:
         if self.product != ROWS or self.words == 1:
             return super().mul(code, a, b)
-        return self.fold(code, interleaved_product(code, a, b, code.constant(self.p), self._factor))
+        return self.fold(
+            code, interleaved_product(code, a, b, code.constant(self.p, "p"), self._factor)
+        )
 
 
 @dataclass(frozen=True)
@@ -146,3 +154,21 @@ class RedundantMontgomery(Montgomery):
     @property
     def fits(self) -> bool:
         return 4 * self.p < self.capacity
+
+
+@dataclass(frozen=True)
+class PrescaledMontgomery(Montgomery):
+    """For one word: m = (a/p)·b mod B. That is one multiplication more, but b waits for one less.
+
+    So it pays only where the first factor is known earlier than the second.
+    """
+
+    name = "montgomery-prescaled"
+
+    @property
+    def summary(self) -> str:
+        return "Montgomery form, quicker when a product's first factor is known early"
+
+    def mul(self, code: Routine, a: Number, b: Number) -> Number:
+        m = code.operation("*", code.hidden(self._scale(code, a)), b.word(0))
+        return self._reduce_word(code, ROWS.multiply(code, a, b), m)

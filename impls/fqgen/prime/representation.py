@@ -53,7 +53,9 @@ class Representation(ABC):
 
     def canonical(self, code: Routine, a: Number) -> Number:
         assert a.max < 2 * self.p
-        return code.reduce_once(a, code.constant(self.p))
+        if a.max >= self.p:
+            code.note("Subtract p, unless that borrows.")
+        return code.reduce_once(a, code.constant(self.p, "p"))
 
     def add(self, code: Routine, a: Number, b: Number) -> Number:
         return code.add_modulo(a, b, code.constant(self.limit + 1))

@@ -10,7 +10,7 @@ from fqgen.prime.barrett import Barrett
 from fqgen.prime.element import emit_element
 from fqgen.prime.functions import WIDE_TERMS, functions, wide_limit
 from fqgen.prime.looped import emit_looped
-from fqgen.prime.montgomery import Montgomery, RedundantMontgomery
+from fqgen.prime.montgomery import Montgomery, PrescaledMontgomery, RedundantMontgomery
 from fqgen.prime.pseudo_mersenne import LazyPseudoMersenne, PseudoMersenne, is_pseudo_mersenne
 from fqgen.prime.representation import Representation
 from fqgen.prime.solinas import Solinas, is_solinas
@@ -20,6 +20,7 @@ from fqgen.words.products import COLUMNS, KARATSUBA
 MOST_BITS_UNROLLED = 576
 MOST_WORDS_UNROLLED = 32
 DEFAULT_INVERSION = "divsteps"
+_OTHER_INVERSIONS = [name for name in METHODS if name != DEFAULT_INVERSION]
 _PRODUCTS = {"columns": COLUMNS, "karatsuba": KARATSUBA}
 _EXTRAS = frozenset(
     {"copy", "mul_small", "wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"}
@@ -27,31 +28,62 @@ _EXTRAS = frozenset(
 
 
 def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
-    """The likely winner first."""
+    """Each representation, the likely winner first, and then that one with each other method."""
     if not isinstance(field, Prime) or field.p == 2:
         return []
-    plain = Montgomery(field.p, machine.word_bits)
-    if field.p.bit_length() > MOST_BITS_UNROLLED or plain.words > MOST_WORDS_UNROLLED:
-        return [looped_kernel(plain, machine), *_inversions(looped_kernel, plain, machine)]
     forms = representations(field.p, machine.word_bits)
     best = forms[0]
-    found = []
-    for form in forms:
-        likely = form in (best, plain)
-        found.append(replace(unrolled_kernel(form, machine), default=likely))
-    found += _inversions(unrolled_kernel, best, machine)
-    for suffix, product in _PRODUCTS.items() if plain.words > 1 else ():
-        kernel = unrolled_kernel(replace(best, product=product), machine)
-        summary = f"{kernel.summary}, by {product.summary}"
-        found.append(
-            replace(kernel, name=f"{kernel.name}-{suffix}", summary=summary, default=False)
-        )
-    return found
+    found = [
+        replace(_combine(form, machine), default=form is best or type(form) is Montgomery)
+        for form in forms
+    ]
+    fastest = fastest_method(field.p, machine.word_bits)
+    for inversion in _OTHER_INVERSIONS:
+        sibling = _combine(best, machine, "", inversion)
+        found.append(replace(sibling, default=inversion == fastest, focus=frozenset({"inv"})))
+    return found + [_combine(best, machine, product) for product in _other_products(best)]
+
+
+def combinations(field: FieldSpec, machine: Machine) -> list[Kernel]:
+    """Every REPRESENTATION[-PRODUCT][-INVERSION]: too many to compare, but any may be asked for."""
+    if not isinstance(field, Prime) or field.p == 2:
+        return []
+    return [
+        _combine(form, machine, product, inversion)
+        for form in representations(field.p, machine.word_bits)
+        for product in ("", *_other_products(form))
+        for inversion in ("", *_OTHER_INVERSIONS)
+    ]
+
+
+def _is_looped(form: Representation) -> bool:
+    return form.p.bit_length() > MOST_BITS_UNROLLED or form.words > MOST_WORDS_UNROLLED
+
+
+def _other_products(form: Representation) -> list[str]:
+    return [] if form.words == 1 or _is_looped(form) else list(_PRODUCTS)
+
+
+def _combine(
+    form: Representation, machine: Machine, product: str = "", inversion: str = ""
+) -> Kernel:
+    build = _looped_kernel if _is_looped(form) else unrolled_kernel
+    form = replace(form, product=_PRODUCTS[product]) if product else form
+    kernel = build(form, machine, inversion or DEFAULT_INVERSION)
+    summary = kernel.summary + (f", by {form.product.summary}" if product else "")
+    summary += f"; inversion by {METHODS[inversion].summary}" if inversion else ""
+    name = "-".join(filter(None, (form.name, product, inversion)))
+    return replace(kernel, name=name, summary=summary, default=False)
 
 
 def representations(p: int, word_bits: int) -> list[Representation]:
     """Those that suit p, the likely winner first."""
-    forms: list[Representation] = [Montgomery(p, word_bits), Barrett(p, word_bits)]
+    plain = Montgomery(p, word_bits)
+    if _is_looped(plain):
+        return [plain]
+    forms: list[Representation] = [plain, Barrett(p, word_bits)]
+    if plain.words == 1:
+        forms.append(PrescaledMontgomery(p, word_bits))
     if (redundant := RedundantMontgomery(p, word_bits)).fits:
         forms.insert(0, redundant)
     if is_solinas(p):
@@ -92,9 +124,7 @@ def unrolled_kernel(
     return kernel
 
 
-def looped_kernel(
-    form: Representation, machine: Machine, inversion: str = DEFAULT_INVERSION
-) -> Kernel:
+def _looped_kernel(form: Representation, machine: Machine, inversion: str) -> Kernel:
     plan = Montgomery(form.p, form.word_bits)
     kernel = _kernel(plan, inversion, lambda tag: emit_looped(plan, machine, tag))
     return replace(kernel, summary=f"{kernel.summary}, in loops")
@@ -112,22 +142,3 @@ def _kernel(form: Representation, inversion: str, emit: Callable[[str], str]) ->
         variable_time=frozenset() if method.constant_time else frozenset({"inv"}),
         radix_bits=form.radix_bits,
     )
-
-
-def _inversions(
-    build: Callable[[Representation, Machine, str], Kernel], form: Representation, machine: Machine
-) -> list[Kernel]:
-    siblings = []
-    for name, method in METHODS.items():
-        if name != DEFAULT_INVERSION:
-            kernel = build(form, machine, name)
-            siblings.append(
-                replace(
-                    kernel,
-                    name=f"{kernel.name}-{name}",
-                    summary=f"{kernel.summary}; inversion by {method.summary}",
-                    default=name == fastest_method(form.p, form.word_bits),
-                    focus=frozenset({"inv"}),
-                )
-            )
-    return siblings

@@ -85,13 +85,18 @@ class Routine(ABC):
     def note(self, text: str) -> None:  # noqa: B027
         """A comment on what follows."""
 
+    def hidden(self, word: Word) -> Word:
+        """The same word, but a compiler cannot regroup the operations before and after it."""
+        return word
+
     def variable(self) -> Word:
         return Word(self.ones, next(self._ids))
 
     def size(self, value: int) -> int:
         return word_count(value, self.word_bits)
 
-    def constant(self, value: int) -> Number:
+    def constant(self, value: int, meaning: str = "") -> Number:
+        """`meaning` is for the reader of the generated code."""
         return Number(tuple(map(Word, split(value, self.word_bits, self.size(value)))), value)
 
     def number(self, words: Words, bound: int | None = None) -> Number:
