@@ -1,5 +1,6 @@
 """Primes of many sizes and shapes, and operands that are awkward for them."""
 
+import math
 import random
 
 P192 = 2**192 - 2**64 - 1
@@ -17,14 +18,16 @@ MERSENNE = tuple(2**k - 1 for k in (7, 13, 31, 61, 89, 107, 127, 521))
 FOLDED = (2**32 - 5, 2**64 - 59, 2**127 - 735, 2**130 - 5, 2**251 - 9, 2**255 - 19, SECP256K1)
 NAMED = (3, 5, 257, 0x7FE01001, BN254, SECP256K1_ORDER, 2**511 + 111, *SOLINAS, *MERSENNE, *FOLDED)
 
-_SMALL = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+_SMALL = [n for n in range(2, 2000) if all(n % q for q in range(2, math.isqrt(n) + 1))]
+_PRIMORIAL = math.prod(_SMALL)
+_SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 2, 3, 4, 1, 2, 4)
 
 
 def is_prime(n):
-    if n < 2 or any(n % q == 0 for q in _SMALL):
+    if n < 2 or math.gcd(n, _PRIMORIAL) > 1:
         return n in _SMALL
     twos = ((n - 1) & (1 - n)).bit_length() - 1
-    for base in _SMALL:
+    for base in _SMALL[:12]:
         x = pow(base, n >> twos, n)
         if x != 1 and all(pow(x, 2**i, n) != n - 1 for i in range(twos)):
             return False
@@ -53,10 +56,10 @@ def around_boundary(words):
 
 
 def seeded(count, seed=1):
-    """Sizes cycle through 1 to 9 words, and every 30th prime is longer."""
+    """Sizes cycle through 1 to 9 words, short ones more often, and every 37th prime is longer."""
     rng, found = random.Random(seed), {}
     while len(found) < count:
-        words = rng.randint(10, 20) if len(found) % 30 == 29 else len(found) % 9 + 1
+        words = rng.randint(10, 14) if len(found) % 37 == 36 else _SIZES[len(found) % 16]
         bits = max(3, 64 * words - rng.choice([0, 0, 1, 2, 3, 32, 63, rng.randrange(64)]))
         plain = rng.getrandbits(bits - 1) | 1 << (bits - 1)
         low = 2 ** rng.choice([min(64, bits // 2), bits // 2])

@@ -55,6 +55,10 @@ class Listing(Routine):
                 self._meanings.setdefault(word.max, f" /* word {index} of {meaning} */")
         return number
 
+    def is_loaded(self, word: Word) -> bool:
+        """Whether it is a word of a parameter."""
+        return word.id in self._names
+
     def address(self, word: Word) -> str:
         """The word as an lvalue that assembly can read from memory."""
         if word.id is not None:

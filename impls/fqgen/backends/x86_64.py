@@ -106,7 +106,10 @@ class X86(Listing):
                 parts.append(low)
             else:
                 halves = [scratch.pop() if scratch else block.fresh() for _ in range(2)]
-                block.emit("mulxq", Input(factor, "d"), _source(term), *halves)
+                # A long operand is read by every row. Left to choose, gcc 12 spills it to vectors.
+                lasting = len(x) >= 4 and self.is_loaded(term)
+                multiplicand = Input(term, "m") if lasting else _source(term)
+                block.emit("mulxq", Input(factor, "d"), multiplicand, *halves)
                 parts.append(halves[0])
                 high = halves[1]
             first, *others = [part for part in parts if part != ZERO] or [ZERO]
