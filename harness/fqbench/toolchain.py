@@ -22,16 +22,16 @@ _C_DRIVERS = (("clang++", "clang"), ("g++", "gcc"), ("c++", "cc"), ("icpx", "icx
 def host_toolchains(cxx: Sequence[str] = (), cflags: Sequence[str] = ()) -> list[Toolchain]:
     """Every compiler with every set of flags, labelled by what tells them apart."""
     pairs = list(dict.fromkeys(_drivers(name) for name in cxx)) or [_default_drivers()]
-    flag_sets = list(dict.fromkeys(_flags(text) for text in cflags)) or [DEFAULT_FLAGS]
+    flag_sets = {_flags(text): text for text in cflags or [""]}
     names = [Path(path).name for _, path in pairs]
     toolchains = []
     for (c_path, cxx_path), name in zip(pairs, names, strict=True):
-        for flags in flag_sets:
+        for flags, written in flag_sets.items():
             label = []
             if len(pairs) > 1:
                 label.append(name if names.count(name) == 1 else cxx_path)
             if len(flag_sets) > 1:
-                label += flags
+                label += written.split()
             if cflags:
                 _try_flags(cxx_path, flags)
             toolchains.append(

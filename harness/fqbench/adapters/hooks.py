@@ -19,6 +19,7 @@ Wanted = Callable[[str, bool], bool]  # (name, runs by default) -> is it worth b
 @dataclass(frozen=True)
 class Hook:
     variants: Callable[[Field, Machine, Wanted], list[Variant]]
+    unlisted: Callable[[str, Field, Machine], Variant | None]  # For a name given in full.
     version: str
 
 
@@ -38,4 +39,5 @@ def load_hook(file: Path) -> Hook:
         raise InputError(f"{type(error).__name__}: {error}", file, line) from error
     if not callable(getattr(module, "variants", None)):
         raise InputError("it must define variants(field, machine, wanted)", file)
-    return Hook(module.variants, str(getattr(module, "VERSION", "")))
+    unlisted = getattr(module, "unlisted", lambda name, field, machine: None)
+    return Hook(module.variants, unlisted, str(getattr(module, "VERSION", "")))

@@ -82,6 +82,8 @@ def read_manifest(folder: Path) -> Manifest:
 def _tables(file: Path) -> tuple[Keys, list[Keys]]:
     """The top of the file, and each [[variant]]."""
     text = read_text(file)
+    if '"""' not in text and "'''" not in text:  # In a text of several lines, `;` may be meant.
+        text = re.sub(r";[ \t]*$", "", text, flags=re.MULTILINE)
     try:
         values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

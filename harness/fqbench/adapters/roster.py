@@ -183,8 +183,11 @@ class Roster:
         ]
         hooked: list[Variant] = []
         if manifest.hook:
-            offered = load_hook(manifest.hook).variants(field, machine, choice.wants)
+            hook = load_hook(manifest.hook)
+            offered = hook.variants(field, machine, choice.wants)
             hooked = [each for each in offered if choice.wants(each.name, each.default)]
+            others = [name for name in choice.names if all(name != each.name for each in hooked)]
+            hooked += filter(None, (hook.unlisted(name, field, machine) for name in others))
         if not entries and not hooked:
             return
         for resolved, toolchain in self._resolutions(manifest):
@@ -208,10 +211,11 @@ class Roster:
                 offered.append(candidate)
                 return False
 
-            unasked = load_hook(manifest.hook).variants(field, machine, note)
+            hook = load_hook(manifest.hook)
+            unasked = hook.variants(field, machine, note)
             offered += [variant.name for variant in unasked]
-        if name in offered:
-            return None
+            if name in offered or hook.unlisted(name, field, machine):
+                return None
         entries = [entry for entry in manifest.entries if entry.template.name == name]
         if not entries:
             others = f"; it has {', '.join(dict.fromkeys(offered))}" if offered else ""
