@@ -13,7 +13,7 @@ from fqgen.tagged_templates import render_tagged
 # Up to here products are unrolled and `solve` has a table; beyond, both are loops.
 UNROLLED_WORDS = 9
 # From here on Karatsuba's fewer products outweigh its longer chain of XORs.
-_KARATSUBA_WORDS = 3
+_KARATSUBA_WORDS = 4
 
 _INSTRUCTIONS = {("x86_64", "pclmulqdq"): "pclmul", ("aarch64", "pmull"): "pmull"}
 _EXTRAS = frozenset(

@@ -99,6 +99,9 @@ def kernel(
     reduction "fold", and the coefficients times −2^word_bits with "montgomery".
     """
     chosen = replace(design(field, machine, reduction), overrides=overrides or {})
+    replaceable = {"add", "sub"} if chosen.product == "looped" else {"add", "sub", "mul", "sqr"}
+    if unknown := sorted(chosen.overrides.keys() - replaceable):
+        raise ValueError(f"cannot override {', '.join(unknown)} in this kernel")
     chosen = _with_inversion(chosen, inversion) if inversion else chosen
     return chosen.kernel(name, summary or _PRODUCTS[chosen.product])
 

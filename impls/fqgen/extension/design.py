@@ -54,7 +54,8 @@ class Design:
         return 3 * m * m + 6 * m
 
     def kernel(self, name: str, summary: str, emit: Callable[[str], str] | None = None) -> Kernel:
-        extras = {"mul_small", "mul_base", "frobenius", "from_coefficients", "to_coefficients"}
+        extras = {"copy", "mul_small", "mul_base", "frobenius"}
+        extras |= {"from_coefficients", "to_coefficients"}
         if self.has_wide:
             extras |= {"wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"}
         leaks = self.inversion == "euclid" or self.base_inversion in ("euclid", "table")
