@@ -14,6 +14,8 @@ from fqgen.tagged_templates import render_tagged
 UNROLLED_WORDS = 9
 # From here on Karatsuba's fewer products outweigh its longer chain of XORs.
 _KARATSUBA_WORDS = 4
+# Up to this degree, division steps are quicker without matrices.
+_DIRECT_DIVSTEPS_DEGREE = 24
 
 _INSTRUCTIONS = {("x86_64", "pclmulqdq"): "pclmul", ("aarch64", "pmull"): "pmull"}
 _EXTRAS = frozenset(
@@ -40,12 +42,14 @@ class _Design:
         modulus, n = self.modulus, self.modulus.n
         on_vectors = self.multiplier == "clmul" and self.unrolled
         sizes = {"product": 2 * n, "words": 64 * modulus.words, "small": n + 32}
+        direct = self.inversion == "divsteps" and n <= _DIRECT_DIVSTEPS_DEGREE
         return render_tagged(
             "binary/templates/kernel.c.j2",
             tag,
             design=self,
             modulus=modulus,
             n=n,
+            inversion="divsteps_direct" if direct else self.inversion,
             W=modulus.words,
             word_count=word_count,
             plan=VectorPlan(modulus, self.canonical, self.karatsuba) if on_vectors else None,
