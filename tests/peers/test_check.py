@@ -4,7 +4,6 @@ import shlex
 from pathlib import Path
 
 import pytest
-from peers.running import fqbench
 
 from fqbench.adapters.roster import Roster
 from fqbench.conformance.battery import battery
@@ -13,6 +12,7 @@ from fqbench.conformance.execution import Attempt, run_attempts
 from fqbench.conformance.fields import own_fields
 from fqbench.fields.reader import parse_field
 from fqbench.targets.host import Host
+from peers.running import fqbench
 
 SEEDED = Path(__file__).parent / "seeded"
 AES = "GF(2)[x]/(x^8+x^4+x^3+x+1)"
