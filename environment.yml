@@ -24,8 +24,11 @@ dependencies:
   - bokeh=3.10
   - jinja2=3.1
   - rich=15
+  - shtab=1.8
+  - submitit=1.5
   # Tests and checks
   - pip
+  - hatchling=1.32
   - pytest=9.1
   - pytest-xdist=3.8
   - ruff=0.16

@@ -1,4 +1,9 @@
-"""Create the conda-forge environment that ./just runs in. Needs nothing but Python 3."""
+"""Create the conda-forge environment that ./just runs in. Needs nothing but Python 3.
+
+usage: create_environment.py DEFINITION PREFIX [FINAL_PREFIX]
+
+With FINAL_PREFIX, the environment is made in PREFIX to work once it has been moved there.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +11,7 @@ import asyncio
 import fcntl
 import filecmp
 import importlib
+import os
 import re
 import shutil
 import subprocess
@@ -19,7 +25,7 @@ def read_specs(definition: Path) -> list[str]:
     return re.findall(r"^\s*-\s*(\S+)", dependencies, re.MULTILINE)
 
 
-def create_with_rattler(specs: list[str], prefix: Path) -> None:
+def create_with_rattler(specs: list[str], prefix: Path, final: Path) -> None:
     """Solve and install with py-rattler, fetched into a folder that is then thrown away."""
     with tempfile.TemporaryDirectory() as folder:
         pip = [sys.executable, "-m", "pip"]
@@ -34,13 +40,20 @@ def create_with_rattler(specs: list[str], prefix: Path) -> None:
             # In a conda file `name=1.2` means any 1.2.x; rattler wants that spelt out.
             wanted = [re.sub(r"=(.+)", r" \1.*", spec) for spec in specs]
             virtual = rattler.VirtualPackage.detect()
-            records = await rattler.solve(["conda-forge"], wanted, virtual_packages=virtual)
-            await rattler.install(records, str(prefix), show_progress=sys.stderr.isatty())
+            mirror = os.environ.get("CONDA_CHANNEL_ALIAS", "").rstrip("/")
+            channel = f"{mirror}/conda-forge" if mirror else "conda-forge"
+            records = await rattler.solve([channel], wanted, virtual_packages=virtual)
+            await rattler.install(
+                records,
+                str(prefix),
+                show_progress=sys.stderr.isatty(),
+                alternative_target_prefix=str(final),
+            )
 
         asyncio.run(install())
 
 
-def create(definition: Path, prefix: Path) -> None:
+def create(definition: Path, prefix: Path, final: Path) -> None:
     stamp = prefix / definition.name
     if stamp.exists() and filecmp.cmp(definition, stamp, shallow=False):
         return  # Another ./just finished it while this one waited for the lock.
@@ -50,22 +63,24 @@ def create(definition: Path, prefix: Path) -> None:
     sys.stdout.flush()
     shutil.rmtree(prefix, ignore_errors=True)
     specs = read_specs(definition)
-    client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    clients = ("micromamba", "mamba", "conda") if final == prefix else ("micromamba",)
+    client = next(filter(None, map(shutil.which, clients)), None)
     if client:
         options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+        options += ["--relocate-prefix", str(final)] * (final != prefix)
         subprocess.run([client, "create", *options, "--prefix", str(prefix), *specs], check=True)
     else:
         (prefix / "conda-meta").mkdir(parents=True)
-        create_with_rattler(specs, prefix)
+        create_with_rattler(specs, prefix, final)
     shutil.copyfile(definition, stamp)
 
 
 def main() -> None:
-    definition, prefix = map(Path, sys.argv[1:])
+    definition, prefix, *moved = map(Path, sys.argv[1:])
     with definition.open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
-            create(definition, prefix)
+            create(definition, prefix, moved[0] if moved else prefix)
         except subprocess.CalledProcessError as error:
             sys.exit(
                 f"Set-up failed in {Path(error.cmd[0]).name}. It needs the network, and either "

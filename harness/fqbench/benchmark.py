@@ -19,6 +19,7 @@ from fqbench.measure.prepare import make_plan, verified
 from fqbench.measure.sampler import PROCESSES, Sampler
 from fqbench.measure.verify import Ready
 from fqbench.progress import Progress
+from fqbench.shards import select_shard
 from fqbench.targets.host import TIME_LIMIT, Host
 from fqbench.targets.registry import find_target
 from fqreport.estimator import estimate
@@ -86,6 +87,8 @@ def _missing(entries: Sequence[Entry], writer: ResultsWriter) -> dict[Entry, int
 
 
 def bench(wanted: Sequence[Comparison], roster: Roster, settings: Settings) -> Results:
+    if settings.shard:
+        wanted = select_shard(wanted, *settings.shard)
     host = Host(settings.time_limit, settings.inline)
     names = dict.fromkeys(comparison.target for comparison in wanted)
     targets = {name: host if name == "host" else find_target(name) for name in names}
@@ -93,7 +96,7 @@ def bench(wanted: Sequence[Comparison], roster: Roster, settings: Settings) -> R
         host.gbench  # noqa: B018  Missing, it should stop the run now.
     planner = Planner(roster, settings.impls, settings.seed, settings.timer, settings.options)
     with Progress(settings.progress) as progress, reserve_core() as (cpu, alone):
-        plan = make_plan(planner, wanted, targets, progress)
+        plan = make_plan(planner, wanted, targets, progress, whole=not settings.shard)
         host.sampling.cpu = cpu
         header = dataclasses.replace(
             make_header(host, list(plan), alone),

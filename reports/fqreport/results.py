@@ -193,6 +193,17 @@ class ResultsWriter:
         self._write({"type": "leak", **to_json(leak)})
         self.recording.leaks.append(leak)
 
+    def add_all(self, other: Recording) -> None:
+        """Every record of another file but its header."""
+        for number, cell in enumerate(other.cells):
+            index = self.add_cell(cell)
+            for sampled in other.rounds.get(number, ()):
+                self.add_round(index, sampled)
+            if number in other.failures:
+                self.add_failure(index, other.failures[number])
+        for leak in other.leaks:
+            self.add_leak(leak)
+
     def __enter__(self) -> Self:
         return self
 

@@ -47,19 +47,25 @@ def assert_resumes(out):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_leaves_no_runner_and_no_compiler(tmp_path, number):
     """One contestant loops for ever, and the compiler of the other waits for ever on a pipe."""
+    if len(os.sched_getaffinity(0)) < 2:
+        pytest.skip("needs two cores, to build and to run at once")
     folder = shutil.copytree(ADAPTERS / "faulty", tmp_path / "faulty")
     header = folder / "word.h"
     header.write_text(f'#ifdef SOUND\n#include "{tmp_path}/pipe"\n#endif\n{header.read_text()}')
     os.mkfifo(tmp_path / "pipe")
     out = tmp_path / "r.jsonl"
+    limit = 70 + os.getpid() % 1000 / 1000 + number  # It marks the runner's command line.
     run = start(
         *("bench", "--field", "2^61-1", "--trace", "add", "--adapters", folder, "--out", out),
-        *("--impl", "faulty/loops", "--impl", "faulty/sound", "--time-limit", 77 + number / 100),
+        *("--impl", "faulty/loops", "--impl", "faulty/sound", "--time-limit", limit),
     )
-    runner = f".so\0001\0-1\0{77 + number / 100}"
-    wait_until(lambda: processes_naming(runner))
-    run.send_signal(number)
-    _, errors = run.communicate(timeout=30)
+    runner = "\0".join([".so", "1", "-1", str(limit)])
+    try:
+        wait_until(lambda: processes_naming(runner))
+        run.send_signal(number)
+        _, errors = run.communicate(timeout=30)
+    finally:
+        run.kill()
     wait_until(lambda: not processes_naming(runner) and not processes_naming(folder), 10)
     assert "Traceback" not in errors
     assert number == signal.SIGKILL or (run.returncode == 130 and "--resume" in errors)

@@ -35,14 +35,7 @@ def test_format_1_opens_whole():
 def test_writing_what_was_read_gives_the_same_records(tmp_path):
     recording = read(SAMPLE)
     with ResultsWriter.create(tmp_path / "copy", recording.header) as writer:
-        for index, cell in enumerate(recording.cells):
-            writer.add_cell(cell)
-            for each in recording.rounds.get(index, ()):
-                writer.add_round(index, each)
-            if index in recording.failures:
-                writer.add_failure(index, recording.failures[index])
-        for leak in recording.leaks:
-            writer.add_leak(leak)
+        writer.add_all(recording)
     assert read(tmp_path / "copy") == recording
 
 

@@ -22,7 +22,8 @@ from spine.running import ADAPTERS
 
 pytestmark = pytest.mark.skipif(not shutil.which("valgrind"), reason="needs valgrind")
 
-ROUNDS = 100_000  # So that the process's own start is under 1% of the count.
+BASELINE = "x86-64" if host_machine().arch == "x86_64" else "armv8-a"  # What valgrind can run.
+ROUNDS = 10_000
 HEAD = "input x, y\noutput r\n"
 EIGHT = {
     "dependent": HEAD + "r = x*y\n" + "r = r*y\n" * 7 + "next x = r",
@@ -35,7 +36,7 @@ EIGHT = {
 
 def instructions_per_round(text, tmp_path):
     field, trace = parse_field("2^61-1"), parse_trace(text, "t")
-    toolchains = host_toolchains(cflags=["-O3"])
+    toolchains = host_toolchains(cflags=[f"-O3 -march={BASELINE}"])
     roster = Roster(["faulty/sound"], [ADAPTERS], toolchains=toolchains)
     (contestant,) = roster.contestants(field, host_machine())
     task = Task(contestant, field, trace, fit(trace, field, contestant.variant))

@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from fqbench.benchmark import Settings, bench, fresh_results_path
@@ -17,11 +19,13 @@ from fqbench.commands.running import (
 from fqbench.errors import InputError
 from fqbench.fields.reader import parse_fields
 from fqbench.measure.plan import Comparison, comparisons
+from fqbench.merge import merge, without_options
+from fqbench.shards import parse_shard
 from fqbench.suites import Suite, load_suite
 from fqbench.targets.registry import TARGETS
 from fqbench.traces.reader import load_traces
 from fqreport import page, table, terminal
-from fqreport.results import read
+from fqreport.results import load, read
 from fqreport.schema import FAILED, Results
 
 EXAMPLES = """examples:
@@ -60,6 +64,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=("table", "csv"), default="table", help="what to print")
     add("--all-variants", action="store_true", help="a block per variant, not per library")
+    spread = parser.add_argument_group("on several machines").add_argument
+    spread("--shard", metavar="I/N", help="measure only part I of N; `fqbench merge` joins them")
+    spread("--slurm", action="store_true", help="send the shards to Slurm, wait, and merge them")
+    spread(
+        "--shards", type=between(1, 1000), default=4, metavar="N", help="for --slurm; default: 4"
+    )
+    spread(
+        "--slurm-option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="for sbatch, as in partition=short (may be repeated)",
+    )
 
 
 def _resumed(arguments: argparse.Namespace) -> argparse.Namespace:
@@ -80,6 +97,7 @@ def _resumed(arguments: argparse.Namespace) -> argparse.Namespace:
             options = " ".join(repeat_options(first))
             raise InputError(f"to resume this run, repeat its options: {options}", path)
     own = ("adapters", "lib", "cxx", "cflags", "out", "resume", "format", "all_variants", "budget")
+    first.slurm = False  # A results file does not get to submit jobs either.
     return argparse.Namespace(**{**vars(first), **{name: getattr(arguments, name) for name in own}})
 
 
@@ -92,37 +110,58 @@ def _wanted(arguments: argparse.Namespace, suite: Suite) -> list[Comparison]:
     return wanted
 
 
-def show(results: Results, arguments: argparse.Namespace) -> int:
+def _show(runs: Sequence[Results], out: Path, arguments: argparse.Namespace) -> int:
     """Prints the table, writes the page, and returns the exit code."""
+    failed = [each for run in runs for each in run.measurements if each.status in FAILED]
     if arguments.format == "csv":
-        sys.stdout.write(table.to_csv([results]))
-        for each in results.measurements:
-            if each.status in FAILED:
-                cell = each.cell
-                where = f"{cell.contestant} on {cell.field}, {cell.trace}"
-                print(f"{where}: {each.status}: {each.message}", file=sys.stderr)
-                print(*[f"  {each.reproduce}\n"] * bool(each.reproduce), end="", file=sys.stderr)
+        sys.stdout.write(table.to_csv(runs))
+        for each in failed:
+            where = f"{each.cell.contestant} on {each.cell.field}, {each.cell.trace}"
+            how = f"\n  {each.reproduce}" if each.reproduce else ""
+            print(f"{where}: {each.status}: {each.message}{how}", file=sys.stderr)
     else:
-        print(terminal.render([results], arguments.all_variants).rstrip("\n"))
+        print(terminal.render(runs, arguments.all_variants).rstrip("\n"))
     sys.stdout.flush()
-    path = Path(results.path)
-    if path.is_file():
-        page_path = path.with_suffix(".page.html" if path.suffix == ".html" else ".html")
-        page_path.write_text(page.render([results], arguments.all_variants), encoding="utf-8")
+    if Path(runs[0].path).is_file():
+        page_path = out.with_suffix(".page.html" if out.suffix == ".html" else ".html")
+        page_path.write_text(page.render(runs, arguments.all_variants), encoding="utf-8")
         stream = sys.stderr if arguments.format == "csv" else sys.stdout
-        print(f"\nResults: {path}\nPage:    {page_path}", file=stream)
-    return int(any(each.status in FAILED for each in results.measurements))
+        print(
+            f"\nResults: {', '.join(run.path for run in runs)}\nPage:    {page_path}", file=stream
+        )
+    return int(bool(failed))
+
+
+def _on_cluster(arguments: argparse.Namespace, out: Path) -> int:
+    from fqbench.slurm import run_on_slurm  # Only this needs submitit, which is slow to import.
+
+    options = dict(text.lstrip("-").partition("=")[::2] for text in arguments.slurm_option)
+    own = ("--slurm", "--shards", "--slurm-option", "--out", "--overwrite")
+    words, say = without_options(arguments.words, own), partial(print, file=sys.stderr, flush=True)
+    parts = run_on_slurm(words, arguments.shards, out.with_suffix(".parts"), options, say)
+    if not parts:
+        say(f"every shard was lost; the jobs' logs are in {out.with_suffix('.parts')}")
+        return 1
+    merged = merge(parts, out, overwrite=True)
+    for gap in merged.gaps:
+        say(gap)
+    return _show([load(path) for path in merged.files], out, arguments) or int(bool(merged.gaps))
 
 
 def run(arguments: argparse.Namespace) -> int:
     command = ("fqbench", *arguments.words)
     resume = arguments.resume is not None
+    if arguments.slurm and (resume or arguments.shard):
+        raise InputError(
+            "--slurm makes its own shards and resubmits lost ones: drop --shard, --resume"
+        )
     if resume:
         arguments = _resumed(arguments)
     elif arguments.out and arguments.out.is_file() and not arguments.overwrite:
         raise InputError("exists already; pass --resume or --overwrite", arguments.out)
     suite = load_suite(arguments.suite or "quick")
     wanted, roster = _wanted(arguments, suite), roster_from(arguments)
+    shard = parse_shard(arguments.shard) if arguments.shard else ()
     out = arguments.out or fresh_results_path(suite.name)
     settings = Settings(
         out,
@@ -135,11 +174,14 @@ def run(arguments: argparse.Namespace) -> int:
         time_limit=arguments.time_limit,
         overwrite=arguments.overwrite or not (arguments.out or resume),
         resume=resume,
+        shard=shard,
         command=command,
         options=repeat_options(arguments),
         progress=True,
     )
     try:
+        if arguments.slurm:
+            return _on_cluster(arguments, out)
         results = bench(wanted, roster, settings)
     except (KeyboardInterrupt, OSError):
         if out.is_file() and out.stat().st_size:
@@ -148,4 +190,4 @@ def run(arguments: argparse.Namespace) -> int:
     finally:
         if out.is_file() and not out.stat().st_size:
             out.unlink()
-    return show(results, arguments)
+    return _show([results], out, arguments)

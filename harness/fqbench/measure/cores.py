@@ -1,11 +1,14 @@
 """Picks the core to measure on, and keeps other runs off it."""
 
+import errno
+import fcntl
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from fqbench.cpu import read_setting
+from fqbench.locations import cache_folder
 
 _CPUS = "/sys/devices/system/cpu"
 
@@ -22,21 +25,32 @@ def siblings(cpu: int) -> str:
     return read_setting(f"{_CPUS}/cpu{cpu}/topology/thread_siblings_list") or str(cpu)
 
 
+def _claim(cpu: int, held: ExitStack) -> None:
+    """Raises OSError if another run has the core. Both claims end with the process.
+
+    Other users see a name in the abstract socket namespace, on which nothing listens. Other
+    containers do not, but they may share the cache.
+    """
+    name = f"fqbench-core-{siblings(cpu)}"
+    held.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0{name}")
+    # A cluster's nodes may share the cache too.
+    folder = cache_folder() / "cores" / read_setting("/proc/sys/kernel/random/boot_id")
+    folder.mkdir(parents=True, exist_ok=True)
+    fcntl.flock(held.enter_context((folder / name).open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
 @contextmanager
 def reserve_core() -> Iterator[tuple[int, bool]]:
-    """A CPU of the fastest kind that we may use, and whether no other run has its core.
-
-    The claim is a name in the abstract socket namespace: all users see it, it needs no file, and it
-    ends with the process. Nothing listens on it.
-    """
+    """A CPU of the fastest kind that we may use, and whether no other run has its core."""
     # CPU 0 takes most interrupts, so it comes last.
     cpus = sorted(os.sched_getaffinity(0), key=lambda cpu: (core_rank(cpu), cpu), reverse=True)
-    with socket.socket(socket.AF_UNIX) as claim:
-        for cpu in cpus:
+    for cpu in cpus:
+        with ExitStack() as held:
             try:
-                claim.bind(f"\0fqbench-core-{siblings(cpu)}")
-            except OSError:
-                continue
+                _claim(cpu, held)
+            except OSError as error:
+                if error.errno in (errno.EADDRINUSE, errno.EAGAIN):
+                    continue  # Any other error means that this system keeps no such claims.
             yield cpu, True
             return
-        yield cpus[os.getpid() % len(cpus)], False
+    yield cpus[os.getpid() % len(cpus)], False

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from fqbench.build.cache import file_digest
+from fqbench.build.rustc import compiler_info
 from fqbench.conditions import timing_warnings
 from fqbench.cpu import NOTABLE_FEATURES, cpu_name
 from fqbench.errors import InputError
@@ -15,7 +16,7 @@ from fqbench.measure.plan import Entry
 from fqbench.published import published_figures
 from fqbench.targets.host import Host
 from fqbench.version import VERSION
-from fqreport.schema import CompilerInfo, Header, LibraryInfo, MachineInfo
+from fqreport.schema import Header, LibraryInfo, MachineInfo
 
 
 def _commit() -> str:
@@ -54,13 +55,12 @@ def make_header(host: Host, entries: Sequence[Entry], alone: bool) -> Header:
         )
         for each in dict.fromkeys(contestant.library for contestant in contestants)
     )
-    toolchains = dict.fromkeys(contestant.toolchain for contestant in contestants)
     return Header(
         machine,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         fqbench=VERSION,
         commit=_commit(),
-        compilers=tuple(CompilerInfo(x.description, x.flags, x.label) for x in toolchains),
+        compilers=tuple(dict.fromkeys(map(compiler_info, contestants))),
         libraries=tuple(libraries),
         published=published_figures([entry.cell for entry in entries]),
         floor_limit=floor_limit(),
@@ -75,6 +75,7 @@ def require_same_conditions(old: Header, new: Header, file: object) -> None:
         "compiler or other flags": not set(new.compilers) <= set(old.compilers),
         "build of a library": not set(new.libraries) <= set(old.libraries),
         "seed": old.seed != new.seed,
+        "shard": old.shard != new.shard,
         "version of fqbench": old.fqbench != new.fqbench,
     }
     for what, changed in changes.items():

@@ -18,8 +18,12 @@ def make_plan(
     wanted: Sequence[Comparison],
     targets: Mapping[str, Target],
     progress: Progress,
+    whole: bool = True,
 ) -> Plan:
-    """The oracle runs here, so that a trace that divides by zero stops the run before it starts."""
+    """The oracle runs here, so that a trace that divides by zero stops the run before it starts.
+
+    A shard, unlike a `whole` run, may hold nothing for an implementation that the user named.
+    """
     entries: dict[object, Entry] = {}
     plan: Plan = {}
     progress.begin("planning", len(wanted))
@@ -31,7 +35,8 @@ def make_plan(
         progress.advance()
     for message in planner.roster.messages:
         progress.say(message)
-    require_named(planner.named, [(entry.cell.impl, entry.lack) for entry in plan])
+    if whole:
+        require_named(planner.named, [(entry.cell.impl, entry.lack) for entry in plan])
     return plan
 
 

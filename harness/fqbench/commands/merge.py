@@ -1,0 +1,30 @@
+"""fqbench merge"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from fqbench.merge import merge
+
+EXAMPLES = """example:
+  fqbench bench all --shard 1/2 --out parts/1.jsonl    # and 2/2 on another machine
+  fqbench merge parts/*.jsonl -o all.jsonl
+
+Parts from different processors go to all-1.jsonl, all-2.jsonl and so on.
+If a part is missing or unfinished, the rest is written and the exit code is 1."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    parser.add_argument("parts", nargs="+", type=Path, metavar="PART")
+    parser.add_argument("-o", "--out", required=True, type=Path, metavar="FILE")
+    parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    merged = merge(arguments.parts, arguments.out, arguments.overwrite)
+    for path, cpu in merged.files.items():
+        print(f"{path}: {cpu}")
+    for gap in merged.gaps:
+        print(gap, file=sys.stderr)
+    return int(bool(merged.gaps))
