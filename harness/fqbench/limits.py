@@ -6,6 +6,7 @@ NESTING = 32
 LINE_LENGTH = 100_000  # A dense polynomial of the largest degree fits.
 FILE_BYTES = 64 << 20
 TRACE_LINES = 100_000  # In a file, and again once its blocks and `for` loops are written out.
-WRITTEN_OPERATIONS = 3 * TRACE_LINES  # One line such as x = y^4 holds several.
+LINE_TOKENS = 16  # A line counts once more for each so many names, numbers and signs.
+WRITTEN_OPERATIONS = 2 * TRACE_LINES  # An op3 line such as x = y^4 holds two.
 EXECUTED_OPERATIONS = 10_000_000  # In one round, which the oracle has to replay.
 TABLE_SIZE = 256

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,15 +39,12 @@ def operand_names(trace: Trace) -> list[str]:
 
 
 def make_operands(trace: Trace, field: Field, values: dict[str, int]) -> Operands:
-    """Checks a user's integers, given by name. Inputs that only the feed reads get 1."""
+    """Checks a user's integers, given by name. An input that only the feed reads defaults to 1."""
     for name in operand_names(trace):
         if name not in values:
             raise InputError(f"no value for {name}; {trace.name} reads {_listed(trace)}")
     return Operands(
-        tuple(
-            1 if each.feed_only else _element(each, values[each.name], field)
-            for each in trace.inputs
-        ),
+        tuple(_element(each, values.get(each.name, 1), field) for each in trace.inputs),
         tuple(_scalar(each, values[each.name]) for each in trace.scalars),
     )
 
@@ -110,7 +108,8 @@ def _records(text: str, path: object) -> Iterator[tuple[int, list[str]]]:
         for line in text.split("\n")
     ]
     header = next((line for line in lines if line.strip(",;\t ")), "")
-    separator = next((each for each in ",;\t" if each in header.strip()), ",")
+    unquoted = re.sub(r'"[^"]*"', "_", header).strip()
+    separator = next((each for each in ",;\t" if each in unquoted), ",")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
     try:
         for record in reader:
@@ -125,6 +124,11 @@ def _records(text: str, path: object) -> Iterator[tuple[int, list[str]]]:
 
 def _columns(header: Sequence[str], trace: Trace) -> dict[str, int]:
     wanted = operand_names(trace)
+    known = {each.name for each in trace.inputs}.union(wanted)
+    # X stands for x, unless the trace or the table has both.
+    spellings = Counter(name.lower() for name in known)
+    unused = {name.lower(): name for name in known - set(header) if spellings[name.lower()] == 1}
+    header = [cell if cell in known else unused.get(cell.lower(), cell) for cell in header]
     positions: dict[str, list[int]] = {}
     for position, cell in enumerate(header):
         positions.setdefault(cell, []).append(position)
@@ -136,9 +140,10 @@ def _columns(header: Sequence[str], trace: Trace) -> dict[str, int]:
                 f"the header has no column {name}{excerpt(hint).rstrip('?')}"
                 f"{'? The' if hint else '; the'} trace {trace.name} reads {_listed(trace)}"
             )
+    for name in known.intersection(positions):
         if len(positions[name]) > 1:
             raise InputError(f"the header has the column {name} twice")
-    return {name: positions[name][0] for name in wanted}
+    return {name: places[0] for name, places in positions.items() if name in known}
 
 
 def _number(name: str, cell: str, names: dict[str, Fraction]) -> int:
@@ -164,9 +169,7 @@ def write_operands(trace: Trace, rows: Sequence[Operands]) -> str:
     """The CSV text that read_operands turns back into these rows."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(operand_names(trace))
+    writer.writerow([each.name for each in trace.scalars] + [each.name for each in trace.inputs])
     for row in rows:
-        pairs = zip(trace.inputs, row.elements, strict=True)
-        elements = [value for each, value in pairs if not each.feed_only]
-        writer.writerow(hex(value) for value in (*row.scalars, *elements))
+        writer.writerow(hex(value) for value in (*row.scalars, *row.elements))
     return text.getvalue()

@@ -22,7 +22,8 @@ from fqbench.traces.model import (
 )
 from fqbench.traces.recoders import find_recoder
 from fqbench.traces.registers import deliver, is_picked, read_by, shown, table_of, written_by
-from fqbench.traces.scope import Scope
+from fqbench.traces.scope import Budget, Scope
+from fqbench.traces.sizes import least_lines, unknown_block
 from fqbench.traces.syntax import Node
 
 _TOP_LEVEL = ("title", "category", "field", "use", "input", "output", "scalar", "const", "block")
@@ -55,13 +56,13 @@ class _Expansion:
         self._source, self._library = source, library
         self._lowering = Lowering(self._call)
         self.draft = Draft(constants=self._lowering.constants, body=self._lowering.output)
-        self.top = Scope(self.draft.tables)
+        self.top = Scope(self.draft.tables, Budget())
         self._declared: dict[str, Fraction] = {}  # The constants, which blocks see too.
         self._blocks: dict[str, Node] = {}
+        self._least_lines: dict[str, int] = {}
         self._used: set[str] = set()
         self._enclosing: list[str] = []
         self._calls = itertools.count(1)
-        self._lines = 0
 
     def run(self, nodes: Iterable[Node], scope: Scope) -> None:
         outer_line = self._lowering.line
@@ -69,7 +70,7 @@ class _Expansion:
             # Operations of a library's block carry the line that called it.
             self._lowering.line = node.line if node.file == self._source else outer_line
             try:
-                self._spend(1)
+                scope.budget.spend(node.weight)
                 if node.keyword in _TOP_LEVEL and self._enclosing:
                     raise InputError(
                         f"`{node.keyword}` cannot stand inside `{self._enclosing[-1]}`"
@@ -81,15 +82,10 @@ class _Expansion:
                 raise InputError(error.cause, node.file, node.line) from None
         self._lowering.line = outer_line
 
-    def _spend(self, lines: int) -> None:
-        self._lines += lines
-        if self._lines > limits.TRACE_LINES:
-            raise InputError(f"written out, this is over the limit of {limits.TRACE_LINES:,} lines")
-
     def _inner(self, node: Node, scope: Scope) -> list[Statement]:
         """The statements of a node's body, apart from the output so far."""
         if len(self._enclosing) >= limits.NESTING:
-            raise InputError(f"nested more than {limits.NESTING} deep; blocks cannot recurse")
+            raise InputError(f"nested more than {limits.NESTING} deep")
         outer, self._lowering.output = self._lowering.output, []
         self._enclosing.append(node.keyword)
         self.run(node.body, scope)
@@ -158,6 +154,8 @@ class _Expansion:
     def block(self, node: Node, scope: Scope) -> None:
         if node.word in self._blocks or node.word in FUNCTIONS:
             raise InputError(f"there is already a block or function called {node.word}")
+        literals = Scope(scope.tables, scope.budget)  # A parameter may hide a constant.
+        self._least_lines[node.word] = least_lines(node.body, self._least_lines, literals)
         self._blocks[node.word] = node
 
     def assignment(self, node: Node, scope: Scope) -> None:
@@ -177,10 +175,10 @@ class _Expansion:
 
     def _call(self, call: Call, targets: Sequence[str], scope: Scope) -> None:
         if (block := self._blocks.get(call.function)) is None:
-            hint = suggestion(call.function, [*self._blocks, *FUNCTIONS])
-            raise InputError(f"no block or function {call.function} is defined above{hint}")
+            raise InputError(unknown_block(call.function, self._blocks))
+        scope.budget.foresee(self._least_lines[block.word])
         arguments = self._lowering.arguments(call, scope)
-        inner = Scope(scope.tables, f"@{next(self._calls)}", dict(self._declared))
+        inner = Scope(scope.tables, scope.budget, f"@{next(self._calls)}", dict(self._declared))
         inner.bound = {name: name for name in self._declared}
         parameters = [each for name in block.names for each in inner.spellings(name)]
         if len(arguments) != len(set(parameters)) or len(arguments) != len(parameters):
@@ -207,8 +205,10 @@ class _Expansion:
     def unrolled(self, node: Node, scope: Scope) -> None:
         if node.word in scope.bound or node.word in scope.indices:
             raise InputError(f"{node.word} is already a constant, parameter or counter")
-        for i in scope.span(node.values[0]):
-            self._spend(not node.body)
+        span = scope.span(node.values[0])
+        scope.budget.foresee(len(span) * least_lines(node.body, self._least_lines, scope))
+        for i in span:
+            scope.budget.spend(not node.body)
             scope.bound[node.word] = scope.numbers[node.word] = Fraction(i)
             statements = self._inner(node, scope)
             self._lowering.output += statements

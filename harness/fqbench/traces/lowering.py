@@ -55,8 +55,6 @@ class Lowering:
         values: list[Value] = []
         for each in call.arguments:
             values += scope.values(each) if isinstance(each, Name) else [self.value(each, scope)]
-            if len(values) > limits.TRACE_LINES:
-                raise InputError(f"these ranges are over the limit of {limits.TRACE_LINES:,}")
         return values
 
     def value(self, expression: Expression, scope: Scope) -> Value:

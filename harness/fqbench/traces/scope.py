@@ -16,10 +16,30 @@ Value: TypeAlias = str | Fraction  # A register, or a whole or fractional number
 
 
 @dataclass
+class Budget:
+    """Bounds the work of writing a trace out, which loops, blocks and ranges multiply."""
+
+    lines: int = 0
+    registers: int = 0  # Those named by ranges.
+
+    def foresee(self, lines: int) -> None:
+        if self.lines + lines > limits.TRACE_LINES:
+            raise InputError(f"written out, this is over the limit of {limits.TRACE_LINES:,} lines")
+
+    def spend(self, lines: int = 0, registers: int = 0) -> None:
+        self.lines += lines
+        self.registers += registers
+        self.foresee(0)
+        if self.registers > limits.TRACE_LINES:
+            raise InputError(f"the ranges are over the limit of {limits.TRACE_LINES:,} registers")
+
+
+@dataclass
 class Scope:
     """The top level of a file, or one call of a block."""
 
-    tables: dict[str, int]  # Sizes by register name; all scopes share it.
+    tables: dict[str, int]  # Sizes by register name. All scopes share it, and the budget.
+    budget: Budget
     suffix: str = ""  # Makes a block's own registers distinct.
     numbers: dict[str, Fraction] = field(default_factory=dict)  # Known as the file is read.
     bound: dict[str, Value] = field(default_factory=dict)  # Constants, parameters, loop counters.
@@ -54,8 +74,8 @@ class Scope:
             case (Name(text, ()),) if text in self.indices:
                 return [f"{name.text}[${self.indices[text]}]"]
         spans = [self.span(each) for each in name.subscripts]
-        if math.prod(map(len, spans)) > limits.TRACE_LINES:
-            raise InputError(f"these ranges are over the limit of {limits.TRACE_LINES:,}")
+        if (count := math.prod(map(len, spans))) > 1:
+            self.budget.spend(registers=count)
         if any(each.start < 0 or not each for each in spans):
             raise InputError(f"an index of {name.text} is negative, or its range is empty")
         return [name.text + "".join(f"[{i}]" for i in index) for index in itertools.product(*spans)]
@@ -89,7 +109,5 @@ class Scope:
                 )
             if (register := self.register(spelling)) in registers:
                 raise InputError(f"{spelling} is named twice")
-            if len(registers) >= limits.TRACE_LINES:
-                raise InputError(f"these ranges are over the limit of {limits.TRACE_LINES:,}")
             registers[register] = None
         return list(registers)

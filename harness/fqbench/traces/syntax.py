@@ -28,6 +28,7 @@ class Node:
     values: tuple[Expression | Span, ...] = ()
     options: dict[str, tuple[Expression | Span, ...]] = field(default_factory=dict)
     body: list[Node] = field(default_factory=list)
+    weight: int = 1  # The lines that it counts as, each time that it is written out.
 
 
 def _assignment(parser: Parser, node: Node) -> None:
@@ -157,6 +158,7 @@ def _statement(text: str, file: str, line: int) -> Node:
         hint = suggestion(keyword, [*_RULES, "title", "category", "field", "use"])
         raise InputError(f"expected `name = ...` or a keyword, found '{excerpt(text)}'{hint}")
     parser.finish()
+    node.weight += len(parser) // limits.LINE_TOKENS
     return node
 
 
