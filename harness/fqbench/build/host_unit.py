@@ -4,8 +4,10 @@ from pathlib import Path
 
 from fqbench.adapters.model import Contestant
 from fqbench.build.cache import compile_cached
+from fqbench.build.cargo import build_crate
 from fqbench.build.units import Unit
 from fqbench.emit.c_source import c_source
+from fqbench.emit.rust_source import rust_source
 from fqbench.locations import data_folder
 
 # Where a loop begins should not depend on what else is in the unit.
@@ -24,8 +26,16 @@ def _command(contestant: Contestant, cxx: bool, standard: bool) -> list[str]:
     if standard:  # Givaro multiplies wrongly without the GNU extensions.
         compiler += ["-std=gnu++17"] if cxx else ["-std=gnu99", *_STRICT_C]
     includes = (f"-I{data_folder('runner')}", f"-I{library.folder}")
-    own = (*library.compile_flags, *contestant.variant.flags)
+    variant = contestant.variant
+    own = (*library.compile_flags, *(() if variant.language == "rust" else variant.flags))
     return [*compiler, *_FLAGS, *toolchain.flags, *includes, *own]
+
+
+def _link_flags(contestant: Contestant) -> list[str]:
+    # A sanitizer's own symbols come with the runner.
+    flags = (*contestant.toolchain.flags, *contestant.library.compile_flags)
+    sanitized = any(each.startswith("-fsanitize") for each in (*flags, *contestant.variant.flags))
+    return ["-Wl,-Bsymbolic,-z,noexecstack", *([] if sanitized else ["-Wl,--no-undefined"])]
 
 
 def build_unit(unit: Unit) -> Path:
@@ -38,9 +48,11 @@ def build_unit(unit: Unit) -> Path:
         for path in library.sources
     ]
     runtime = ["-lstdc++"] if any(path.suffix in _CXX_SUFFIXES for path in library.sources) else []
-    command = [*_command(contestant, cxx, True), "-shared", "-Wl,-Bsymbolic,-z,noexecstack"]
-    if not any(flag.startswith("-fsanitize") for flag in command):
-        command.append("-Wl,--no-undefined")  # A sanitizer's own symbols come with the runner.
-    source = ("unit.cpp" if cxx else "unit.c", c_source(contestant.variant, list(unit.programs)))
     link: list[str | Path] = [*objects, *library.link_flags, *runtime]
+    if contestant.variant.language == "rust":
+        text = rust_source(contestant.variant, library.folder, list(unit.programs))
+        # rustc names the C library before these, so a static library needs it again.
+        return build_crate(contestant, text, [*_link_flags(contestant), *link, "-lc"])
+    command = [*_command(contestant, cxx, True), "-shared", *_link_flags(contestant)]
+    source = ("unit.cpp" if cxx else "unit.c", c_source(contestant.variant, list(unit.programs)))
     return compile_cached(command, source, ".so", link, library.files)

@@ -1,0 +1,33 @@
+"""Writes a working adapter to start from."""
+
+from pathlib import Path
+
+from fqbench.adapters.command import source_files
+from fqbench.adapters.manifest import FILE_NAME
+from fqbench.adapters.reader import NAME, NAME_RULE
+from fqbench.errors import InputError
+from fqbench.locations import data_folder
+
+LANGUAGES = ("c++", "c", "asm", "rust")
+FIELD = "2^255-19"  # The one that every starter takes.
+
+_STARTERS = Path(__file__).resolve().parents[1] / "starters"
+
+
+def write_starter(name: str, language: str, parent: Path) -> list[Path]:
+    """Fills the folder parent/name, which must be new or empty, and returns its files."""
+    if not NAME.fullmatch(name):
+        advice = "; say where it goes with --dir" if "/" in name else ""
+        raise InputError(f"an adapter's name needs {NAME_RULE}, and at most 64 of them{advice}")
+    if (data_folder("adapters") / name.lower() / FILE_NAME).exists():
+        raise InputError(f"fqbench has an adapter {name.lower()} already; choose another name")
+    folder, starter = parent / name, _STARTERS / language
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists already; choose another name or --dir")
+    written = []
+    for source in source_files(starter):
+        # Not a copy with its permissions: an installed package may be read-only.
+        written.append(folder / source.relative_to(starter))
+        written[-1].parent.mkdir(parents=True, exist_ok=True)
+        written[-1].write_bytes(source.read_bytes())
+    return written
