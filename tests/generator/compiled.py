@@ -18,7 +18,7 @@ from generator.primes import awkward
 HERE = Path(__file__).parent
 _ENUMS = " ".join(re.findall(r"enum \{(.*?)\}", (HERE / "machine.h").read_text()))
 OPERATIONS = re.findall(r"\w+", _ENUMS.replace("= MUL_SMALL + 1", ""))
-STRICT = ("-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Wno-overlength-strings", "-Werror")
+STRICT = ("-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Werror")
 _CPU = Path("/proc/cpuinfo")
 HOST_FEATURES = frozenset(_CPU.read_text().split() if _CPU.exists() else ())
 X86 = Machine("x86_64", 64, HOST_FEATURES)
