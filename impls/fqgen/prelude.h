@@ -38,8 +38,11 @@
 #endif
 
 #if defined(__GNUC__) && defined(__LP64__) && !defined(FQ_PORTABLE)
-#if defined(__x86_64__) && defined(__ADX__) && defined(__BMI2__)
+#if defined(__x86_64__)
+#define FQ_X86_64 1
+#if defined(__ADX__) && defined(__BMI2__)
 #define FQ_X86_64_ADX 1
+#endif
 #elif defined(__aarch64__)
 #define FQ_AARCH64 1
 #endif

@@ -35,7 +35,9 @@ def names(impls):
 
 
 def test_only_likely_winners_run_unasked():
-    chosen = [each for each in Roster().contestants(FIELD, host_machine()) if each.impl[:3] == "fq/"]
+    chosen = [
+        each for each in Roster().contestants(FIELD, host_machine()) if each.impl[:3] == "fq/"
+    ]
     assert 2 <= len([each for each in chosen if each.variant.lanes == 1]) <= 4
     assert any("inv" not in each.variant.constant_time for each in chosen)
     assert "barrett" in set(names(["fq"])) - {each.variant.name for each in chosen}

@@ -67,13 +67,28 @@ def one_of_each(machine=X86):
         ("gcc", "-O2"),
         ("gcc", "-O0", "-DFQ_VERIFY"),
         ("/usr/bin/gcc", "-O2", "-fno-omit-frame-pointer", "-fPIC"),
-        ("clang", "-O2", "-fno-omit-frame-pointer"),
+        pytest.param(("clang", "-O2", "-fno-omit-frame-pointer"), marks=pytest.mark.sweep),
         ("clang", "-O0"),
     ],
     ids=" ".join,
 )
 def test_x86_assembly(command, tmp_path):
     check(one_of_each(), tmp_path, (*command, *C99, *ADX), rounds=4)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the CPU is not x86-64")
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("gcc", "-O1"),
+        pytest.param(("/usr/bin/gcc", "-O2", "-fno-omit-frame-pointer"), marks=pytest.mark.sweep),
+        pytest.param(("clang", "-O2"), marks=pytest.mark.sweep),
+        pytest.param(("gcc", "-O0"), marks=pytest.mark.sweep),
+    ],
+    ids=" ".join,
+)
+def test_x86_assembly_without_adx(command, tmp_path):
+    check(one_of_each(), tmp_path, (*command, *C99), rounds=4)
 
 
 def test_clang_compiles_it_under_the_address_sanitizer():
@@ -110,7 +125,8 @@ def test_primes_around_a_word_boundary(words, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flags", [pytest.param(ADX, marks=needs_adx), pytest.param((), marks=pytest.mark.sweep)]
+    "flags",
+    [pytest.param(ADX, marks=needs_adx), pytest.param(["-DFQ_PORTABLE"], marks=pytest.mark.sweep)],
 )
 def test_hard_cases(flags, tmp_path):
     cases, scripts = [], []

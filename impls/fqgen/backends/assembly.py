@@ -61,8 +61,8 @@ class Block:
         self._outputs[register] = None
         return register
 
-    def holding(self, word: Word) -> Register:
-        register = Register(self._code.variable())
+    def holding(self, word: Word, constraint: str = "r") -> Register:
+        register = Register(self._code.variable(), constraint)
         self._outputs[register] = word
         return register
 

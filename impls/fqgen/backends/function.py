@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from fqgen.backends.aarch64 import AArch64
 from fqgen.backends.listing import Listing
 from fqgen.backends.portable import Portable
-from fqgen.backends.x86_64 import X86
+from fqgen.backends.x86_64 import X86, X86Adx
 from fqgen.c_templates import render
 from fqgen.request import Machine
 from fqgen.words.routine import Routine
 
-_ASSEMBLY: Mapping[str, type[Listing]] = {"x86_64": X86, "aarch64": AArch64}
+_ASSEMBLY: Mapping[str, list[type[Listing]]] = {"x86_64": [X86Adx, X86], "aarch64": [AArch64]}
 
 
 def back_ends(machine: Machine) -> list[type[Listing]]:
-    """The machine's assembly, if there is any, and last the portable C."""
-    known = machine.word_bits == 64 and machine.arch in _ASSEMBLY
-    return [_ASSEMBLY[machine.arch], Portable] if known else [Portable]
+    """The best first. Each one's condition implies that of the next, and the last is portable C."""
+    return [*(_ASSEMBLY.get(machine.arch, []) if machine.word_bits == 64 else []), Portable]
 
 
 def word_functions(tag: str, word_bits: int) -> str:
@@ -45,13 +44,15 @@ class Function:
         return "\n".join([*lines, "}\n"])
 
     def _body(self, tag: str, machine: Machine) -> str:
-        bodies = {}
+        conditions = {}  # Equal bodies are written once, under the weaker condition.
         for back_end in back_ends(machine):
             code = back_end(machine.word_bits, tag, self.places)
             self.program(code)
-            bodies[back_end.condition] = code.body()
-        portable = bodies.pop("")
-        for condition, body in bodies.items():
-            if body != portable:
-                return f"#ifdef {condition}\n{body}\n#else\n{portable}\n#endif"
-        return portable
+            conditions[code.body()] = back_end.condition
+        if len(conditions) == 1:
+            return next(iter(conditions))
+        lines: list[str] = []
+        for body, condition in conditions.items():
+            directive = "#elif" if lines else "#if"
+            lines += [f"{directive} defined({condition})" if condition else "#else", body]
+        return "\n".join([*lines, "#endif"])

@@ -1,4 +1,4 @@
-"""x86-64 with BMI2 and ADX, in AT&T syntax: the destination comes last."""
+"""x86-64, with and without BMI2 and ADX, in AT&T syntax: the destination comes last."""
 
 from fqgen.backends.assembly import Block, Fixed, Input, Operand, Register, View
 from fqgen.backends.listing import Listing
@@ -19,12 +19,14 @@ def _source_or_immediate(word: Word) -> Operand:
 
 
 class X86(Listing):
-    condition = "FQ_X86_64_ADX"
+    """Any x86-64: one carry flag, and a product that overwrites it."""
+
+    condition = "FQ_X86_64"
 
     def emit_product(self, x: Word, y: Word) -> tuple[Word, Word]:
         block = Block(self, REGISTERS)
-        low, high = block.fresh(), block.fresh()
-        block.emit("mulxq", Input(x, "d"), Fixed("%%rdx") if x == y else _source(y), low, high)
+        low, high = block.holding(x, "a"), block.fresh("d")
+        block.emit("mulq", _source(y))
         block.close()
         return low.word, high.word
 
@@ -60,6 +62,41 @@ class X86(Listing):
         low, between = self.emit_chain(sign, x[:half], y[:half], "bit", carry_in)
         high, out = self.emit_chain(sign, x[half:], y[half:], carry, between)
         return low + high, out
+
+    def emit_select(self, mask: Word, x: Words, y: Words) -> list[Word]:
+        words = []
+        for start in range(0, len(x), 6):
+            block = Block(self, REGISTERS)
+            block.emit("testq", Input(mask, "r"), Input(mask, "r"))
+            for u, v in zip(x[start : start + 6], y[start : start + 6], strict=True):
+                register = block.holding(u)
+                block.emit("cmovnzq", _source(v), register)
+                words.append(register.word)
+            block.close()
+        return words
+
+    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
+        block = Block(self, REGISTERS)
+        registers = self._carry_chain(block, "-", x, y, ZERO)[: len(other)]
+        for register, word in zip(registers, other, strict=True):
+            block.emit("cmovcq", _source(word), register)
+        if not block.fits():
+            return super().emit_difference_or(x, y, other)
+        block.close()
+        return [register.word for register in registers]
+
+
+class X86Adx(X86):
+    """mulx leaves the flags alone, and adcx and adox each carry through a flag of their own."""
+
+    condition = "FQ_X86_64_ADX"
+
+    def emit_product(self, x: Word, y: Word) -> tuple[Word, Word]:
+        block = Block(self, REGISTERS)
+        low, high = block.fresh(), block.fresh()
+        block.emit("mulxq", Input(x, "d"), Fixed("%%rdx") if x == y else _source(y), low, high)
+        block.close()
+        return low.word, high.word
 
     def emit_row(self, total: Words, x: Words, factor: Word, exact: bool) -> list[Word]:
         return self._row_in_pieces(total, x, factor, ZERO)
@@ -150,25 +187,3 @@ class X86(Listing):
             return super().emit_add_squares(cross, x)
         block.close()
         return self.number([register.word for register in registers], x.max**2)
-
-    def emit_select(self, mask: Word, x: Words, y: Words) -> list[Word]:
-        words = []
-        for start in range(0, len(x), 6):
-            block = Block(self, REGISTERS)
-            block.emit("testq", Input(mask, "r"), Input(mask, "r"))
-            for u, v in zip(x[start : start + 6], y[start : start + 6], strict=True):
-                register = block.holding(u)
-                block.emit("cmovnzq", _source(v), register)
-                words.append(register.word)
-            block.close()
-        return words
-
-    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
-        block = Block(self, REGISTERS)
-        registers = self._carry_chain(block, "-", x, y, ZERO)[: len(other)]
-        for register, word in zip(registers, other, strict=True):
-            block.emit("cmovcq", _source(word), register)
-        if not block.fits():
-            return super().emit_difference_or(x, y, other)
-        block.close()
-        return [register.word for register in registers]
