@@ -1,5 +1,5 @@
-// Extension: a vector of coefficients in the prime field BASE. Its operations resize the result
-// before they read the operands, so each writes to a spare element that then changes places.
+// Extension: a vector of coefficients in the prime field BASE. Most operations resize the result
+// before they read the operands, so they write to a spare element that then changes places.
 #include <givaro/extension.h>
 #include <givaro/modular-integer.h>
 #include <givaro/modular-integral.h>
@@ -61,10 +61,16 @@ FQB_INLINE void fqb_cswap(fqb_ctx *ctx, fqb_elt *a, fqb_elt *b, unsigned bit) {
 }
 
 FQB_INLINE void fqb_add(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  r->swap(ctx->field->add(ctx->spare, *a, *b));
+  if (r == a || r == b)
+    ctx->field->addin(*r, r == a ? *b : *a);
+  else
+    r->swap(ctx->field->add(ctx->spare, *a, *b));
 }
 FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  r->swap(ctx->field->sub(ctx->spare, *a, *b));
+  if (r == a && r != b)
+    ctx->field->subin(*r, *b);
+  else
+    r->swap(ctx->field->sub(ctx->spare, *a, *b));
 }
 FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
   r->swap(ctx->field->neg(ctx->spare, *a));

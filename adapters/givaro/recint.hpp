@@ -50,6 +50,10 @@ FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_el
     ctx->field->sub(*r, *a, *b);
 }
 FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { ctx->field->neg(*r, *a); }
+/* Left alone, the compiler calls the parts of even a two-word product. */
+#if LOG_BITS <= 8
+__attribute__((flatten))
+#endif
 FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
   ctx->field->mul(*r, *a, *b);
 }

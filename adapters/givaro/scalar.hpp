@@ -15,7 +15,8 @@ FQB_INLINE void pin_number(Number &number) {
 FQB_INLINE void fqb_pin(fqb_ctx *ctx, fqb_elt *r) { pin_number(*r); }
 
 FQB_INLINE void fqb_add(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
-  ctx->field->add(*r, +*a, +*b);
+  fqb_elt sum = *a;
+  *r = ctx->field->addin(sum, *b);
 }
 FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
   ctx->field->sub(*r, +*a, +*b);
