@@ -88,7 +88,7 @@ def test_an_unknown_variant_gets_a_suggestion():
         (primes.P256, "montgomery"),
         (primes.BN254, "montgomery-redundant"),
         (2**64 - 59, "montgomery"),
-        (2**1279 - 1, "montgomery"),
+        (2**1279 - 1, "pseudo-mersenne"),
     ],
 )
 def test_the_default_suits_the_prime(p, name):

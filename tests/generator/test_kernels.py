@@ -98,6 +98,17 @@ def test_clang_compiles_it_under_the_address_sanitizer():
     assert built.returncode == 0, built.stderr[:3000]
 
 
+@pytest.mark.parametrize("word_bits", [8, 64])
+def test_loops_at_each_position_of_the_top_bit(word_bits, tmp_path):
+    machine = X86 if word_bits == 64 else Machine("portable", 8)
+    top = 640 if word_bits == 64 else 264
+    numbers = [primes.below(2**bits) for bits in range(top - 3, top + 2)]
+    command = ("gcc", *QUICKLY, "-DFQ_VERIFY", "-fsanitize=address", *C99)
+    cases = [c for c in arithmetic(numbers, machine) if c.kernel.name != "montgomery"]
+    assert {c.kernel.name for c in cases} == {"barrett", "pseudo-mersenne"}
+    check(cases, tmp_path, command, rounds=2)
+
+
 def test_aarch64_assembly(tmp_path):
     cases = one_of_each(Machine("aarch64"))
     assert "umulh" in source_for(cases[:1])

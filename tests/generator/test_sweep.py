@@ -11,7 +11,6 @@ from generator.compiled import (
     STRICT,
     X86,
     Case,
-    case,
     check,
     every_variant,
     needs_adx,
@@ -69,5 +68,5 @@ def test_word_boundaries_in_portable_c(words, word_bits, tmp_path):
 
 @pytest.mark.parametrize("p", [2**1279 - 1, 2**4423 - 1, 2**8192 - 2439], ids=int.bit_length)
 def test_the_longest_moduli(p, tmp_path):
-    subject = case(p, "montgomery", inverts=True)
-    check([subject], tmp_path, ("gcc", "-O1", "-march=native", *SANITIZED), rounds=1)
+    cases = [c for c in every_variant(p, X86) if not c.kernel.focus]
+    check(cases, tmp_path, ("gcc", "-O1", "-march=native", *SANITIZED), rounds=1)

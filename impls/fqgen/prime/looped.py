@@ -1,11 +1,11 @@
-"""Montgomery form in loops, for moduli too long to unroll. Loop bodies are word-level code."""
+"""Arithmetic in loops, for moduli too long to unroll. Loop bodies are word-level code."""
 
 from collections.abc import Iterable, Iterator
 
 from fqgen.backends.function import Function
 from fqgen.c_templates import render
 from fqgen.prime.element import emit_element
-from fqgen.prime.montgomery import Montgomery
+from fqgen.prime.representation import Representation
 from fqgen.request import Machine
 from fqgen.words.routine import Routine, Sign
 from fqgen.words.values import single
@@ -15,7 +15,7 @@ _STEP = ROW_SIZES[0]
 _PLACES = {"r": "r[{}]", "t": "t[{}]", "a": "a[{}]", "b": "b[{}]", "c": "*carry", "f": "f"}
 
 
-def emit_looped(form: Montgomery, machine: Machine, tag: str) -> str:
+def emit_looped(form: Representation, machine: Machine, tag: str) -> str:
     fq = f"fq_{tag}"
     names = {"fq": fq, "word_bits": form.word_bits, "words": form.words}
     bodies = loop_bodies(fq, form.word_bits, sorted({_STEP, form.words % _STEP} - {0}))
@@ -24,6 +24,7 @@ def emit_looped(form: Montgomery, machine: Machine, tag: str) -> str:
     arithmetic = render(
         "prime/looped.c.j2",
         p=form.p,
+        method=form.name,
         factor=pow(-form.p, -1, 1 << form.word_bits),
         pieces="\n".join(pieces),
         **names,

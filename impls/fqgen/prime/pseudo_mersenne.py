@@ -42,7 +42,8 @@ class PseudoMersenne(Representation):
         return self.p - 1 if self.full else 2 * self.p - 1
 
     def fold(self, code: Routine, x: Number) -> Number:
-        while x.max > (2 * self.p - 1 if self.full else self.limit):
+        reduced = self.limit < self.p
+        while x.max > (2 * self.p - 1 if reduced else self.limit):
             bit = self._folding_bit(code, x)
             factor = code.constant(self.c << (bit - self.k))
             code.note(f"2^{bit} = {factor.max}")
@@ -50,7 +51,7 @@ class PseudoMersenne(Representation):
             most = x.max + high.max * factor.max
             for index, word in enumerate(factor.words):
                 x = code.mul_add(x, high, word, index, bound=most)
-        return self.canonical(code, x) if self.full else x
+        return self.canonical(code, x) if reduced else x
 
     def _folding_bit(self, code: Routine, x: Number) -> int:
         """A fold at the word boundary needs no shifts. It suits a long x, and is never last."""
@@ -61,6 +62,15 @@ class PseudoMersenne(Representation):
         # The fold at bit k that follows must bring its high part within a word's product.
         shrinks = (factor << (boundary - self.k)) * self.c < self.p >> 8
         return boundary if long and cheap and shrinks else self.k
+
+
+@dataclass(frozen=True)
+class ReducedPseudoMersenne(PseudoMersenne):
+    """Elements lie in [0, p) even if there is a spare bit, as the looped functions need."""
+
+    @property
+    def limit(self) -> int:
+        return self.p - 1
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,12 @@ from fqgen.prime.element import emit_element
 from fqgen.prime.functions import WIDE_TERMS, functions, wide_limit
 from fqgen.prime.looped import emit_looped
 from fqgen.prime.montgomery import Montgomery, PrescaledMontgomery, RedundantMontgomery
-from fqgen.prime.pseudo_mersenne import LazyPseudoMersenne, PseudoMersenne, is_pseudo_mersenne
+from fqgen.prime.pseudo_mersenne import (
+    LazyPseudoMersenne,
+    PseudoMersenne,
+    ReducedPseudoMersenne,
+    is_pseudo_mersenne,
+)
 from fqgen.prime.representation import Representation
 from fqgen.prime.solinas import Solinas, is_solinas
 from fqgen.request import FieldSpec, Machine, Prime
@@ -80,7 +85,9 @@ def representations(p: int, word_bits: int) -> list[Representation]:
     """Those that suit p, the likely winner first."""
     plain = Montgomery(p, word_bits)
     if _is_looped(plain):
-        return [plain]
+        short_gap = is_pseudo_mersenne(p) and 2 ** p.bit_length() - p < 2**word_bits
+        looped = [plain, Barrett(p, word_bits)]
+        return [ReducedPseudoMersenne(p, word_bits), *looped] if short_gap else looped
     forms: list[Representation] = [plain, Barrett(p, word_bits)]
     if plain.words == 1:
         forms.append(PrescaledMontgomery(p, word_bits))
@@ -125,8 +132,7 @@ def unrolled_kernel(
 
 
 def _looped_kernel(form: Representation, machine: Machine, inversion: str) -> Kernel:
-    plan = Montgomery(form.p, form.word_bits)
-    kernel = _kernel(plan, inversion, lambda tag: emit_looped(plan, machine, tag))
+    kernel = _kernel(form, inversion, lambda tag: emit_looped(form, machine, tag))
     return replace(kernel, summary=f"{kernel.summary}, in loops")
 
 

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Literal, TypeAlias
 
-from fqgen.words.values import ZERO, Number, Word, single, split, word_count
+from fqgen.c_templates import split
+from fqgen.words.values import ZERO, Number, Word, single, word_count
 
 Sign: TypeAlias = Literal["+", "-"]
 Operator: TypeAlias = Literal["&", "|", "^", "*", "<<", ">>"]

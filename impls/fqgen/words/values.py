@@ -41,7 +41,3 @@ def single(word: Word) -> Number:
 
 def word_count(value: int, word_bits: int) -> int:
     return -(-value.bit_length() // word_bits)
-
-
-def split(value: int, word_bits: int, count: int) -> list[int]:
-    return [value >> (word_bits * index) & ((1 << word_bits) - 1) for index in range(count)]
