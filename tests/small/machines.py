@@ -2,9 +2,14 @@
 
 import pytest
 
+from fqbench.targets.arm7 import ARM7, THUMB
+from fqbench.targets.avr import AVR
+from fqbench.targets.mips32 import MIPS32, MIPS32_OEF
 from fqbench.targets.small import cross
 from fqbench.targets.small.image import read_image
 from fqbench.targets.small.simulator import Simulator
+
+PROCESSORS = {each.name: each for each in (AVR, ARM7, THUMB, MIPS32, MIPS32_OEF)}
 
 
 def require(processor):

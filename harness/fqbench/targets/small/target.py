@@ -37,13 +37,13 @@ class SmallTarget(Target):
     inline = False
     one_program_per_unit = True  # So a count does not depend on what else is measured.
 
-    def __init__(self, processor: Processor, cycle_limit: int = CYCLE_LIMIT) -> None:
+    def __init__(self, processor: Processor) -> None:
         if packages := cross.missing_packages(processor):
             raise InputError(
                 f"the target {processor.name} needs {', '.join(packages)} (Debian's names);"
                 " `./just embedded-tools` installs the tools for every small target"
             )
-        self.processor, self.cycle_limit = processor, cycle_limit
+        self.processor = processor
         self.name, self.machine, self.timer = processor.name, processor.machine, processor.timer
         self.notes = (f"{processor.title}: {processor.conditions}",)
         self.oracle_operations = 64 if self.machine.word_bits == 8 else 200
@@ -107,7 +107,7 @@ class SmallTarget(Target):
         program, impl = cross.simulator_program(self.processor.engine), unit.contestant.impl
         for job in jobs:
             # An endless loop is usually in every cell, and need not cost the full limit in each.
-            limit = self.cycle_limit // (10 if impl in self._timed_out else 1)
+            limit = CYCLE_LIMIT // (10 if impl in self._timed_out else 1)
             with Simulator(program, self.processor, image) as simulator:
                 session = Session(simulator, job, unit.programs[job.program], limit)
                 outcome = session.outcome(code_bytes)

@@ -1,0 +1,3 @@
+#include <stdint.h>
+
+uint32_t remainder_of(uint64_t x, uint32_t p) { return x % p; }
