@@ -46,7 +46,7 @@ def timing_warnings(cpu: int) -> list[str]:
         warnings.append("measured on a slower kind of core, as other runs held the faster ones")
     if (quota := cpu_quota()) and quota < len(os.sched_getaffinity(0)):
         warnings.append(
-            f"a CPU quota of {quota:g} cores stops the run now and then, which spoils long samples: "
+            f"a CPU quota of {quota:g} cores stops the run now and then and spoils long samples: "
             "limit it with --cpuset-cpus, not --cpus"
         )
     return warnings

@@ -53,7 +53,7 @@ def _test(ready: Ready, samples: int, source: random.Random) -> Leak | Failure:
         starts = task.starts(rows)
         jobs.append(Job("each", task.field, task.program, task.constants, starts, 0))
         classes.append(is_fixed)
-    statistics = []
+    statistics: list[float] = []
     for outcome, is_fixed in zip(
         ready.target.run(ready.unit, ready.binary, jobs), classes, strict=True
     ):
@@ -61,9 +61,11 @@ def _test(ready: Ready, samples: int, source: random.Random) -> Leak | Failure:
             return outcome.failure or Failure("crashed", "it returned no times")
         skipped = int(_WARM_UP * len(is_fixed))
         statistics.append(welch_t(outcome.sampled.ticks[skipped:], is_fixed[skipped:]))
-    t = round(max(statistics, key=abs), 2)
+    t = max(statistics, key=abs)
     leaks = abs(t) > THRESHOLD
-    return Leak(cell.field, cell.trace, cell.impl, cell.build, t, samples, leaks, cell.field_key)
+    return Leak(
+        cell.field, cell.trace, cell.impl, cell.build, round(t, 2), samples, leaks, cell.field_key
+    )
 
 
 def leak_tests(

@@ -1,6 +1,6 @@
 """A trace on a field by a contestant, and the way between its operands and a job's bytes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -92,7 +92,7 @@ class Built:
     outcomes: Sequence[Outcome]
 
 
-def build_and_run(target: Target, work: Sequence[tuple[Task, Job]]) -> Iterator[Built]:
+def build_and_run(target: Target, work: Sequence[tuple[Task, Job]]) -> Generator[Built, None, None]:
     """Builds the units that the tasks need and runs each one's job, on all cores."""
     pairs = [(task.contestant, task.program) for task, _ in work]
     members: dict[Unit, list[int]] = {}

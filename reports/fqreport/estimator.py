@@ -15,7 +15,8 @@ from fqreport.statistics import interval
 
 COUNTED_TIMERS = ("simulated", "modelled")
 LEAST_PROCESSES = 3  # Quiet ones, for `ok`.
-_LEAST_SAMPLES = 5  # Quiet ones in a process; of a sliced trace, 2 of each slice.
+_LEAST_SAMPLES = 5  # Quiet ones in a process.
+_LEAST_LONG_SAMPLES = 3  # Of each slice: the fewest whose median shrugs off an interrupted one.
 _LONGEST_VOUCHED = 1_000_000  # Cycles between two canaries.
 _LEAST_CYCLES = 1e-3  # Keeps a logarithm finite when the overhead outweighs the sample.
 
@@ -62,7 +63,7 @@ class _Batch:
 
         uncut = cycles.min(axis=1) > _LONGEST_VOUCHED
         kept = quiet.sum(axis=1).min(axis=1)
-        least = _LEAST_SAMPLES if slices == 1 and not uncut.all() else 2
+        least = _LEAST_SAMPLES if slices == 1 and not uncut.all() else _LEAST_LONG_SAMPLES
         gated = total(np.where(quiet, cycles, np.inf), np.where(uncut, 0.1, 0.5))
         columns = zip(
             [value if count >= least else None for value, count in zip(gated, kept, strict=True)],

@@ -136,7 +136,7 @@ class Round:
     overhead: float = 0.0  # Of one sample that runs nothing, all its slices together.
     clock: tuple[float, ...] = ()  # Each for CLOCK_CYCLES core cycles.
     canary: tuple[float, ...] = ()  # Each for CANARY_TURNS turns.
-    # counter_cycles (from perf, per run); code_bytes, stack_bytes, body_cycles (small targets).
+    # docs/results.md lists them.
     extras: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 

@@ -42,7 +42,7 @@ def test_the_other_clocks_time_the_same_trace(tmp_path, timer):
     )
     (found,) = load(tmp_path / "r.jsonl").measurements
     assert (done.code, found.status, found.cell.timer) == (0, "ok", timer)
-    assert found.figure.cycles > 1 and found.figure.extras["loop_ticks"] > 1
+    assert found.figure.cycles > 1 and found.figure.extras["clock_over_ticks"] > 0
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,12 @@ def test_gen_tunes_among_the_constant_time_variants(tmp_path):
 def test_gen_refuses_what_it_cannot_write(words, message):
     done = fqbench("gen", *words)
     assert (done.code, done.out) == (2, "") and message in done.err
+
+
+@pytest.mark.parametrize("target", ["avr", "arm7", "thumb", "mips32", "mips32-oef"])
+def test_gen_writes_for_a_small_target(target):
+    done = fqbench("gen", "2^127-1", "--tag", "a", "--target", target)
+    assert done.code == 0 and "fq_a_mul" in done.out and "mulx" not in done.out
 
 
 def test_welchs_t_tells_a_shift_from_noise():

@@ -149,3 +149,14 @@ def test_different_means_significant_and_over_one_percent():
     assert not ratio(figure_of([90, 100, 105, 110, 120]), figure_of(base)).different
     slower = ratio(figure_of([1.03 * x for x in base]), figure_of(base))
     assert slower.different and slower.lo < 1.03 < slower.hi
+
+
+def test_one_interrupted_slice_does_not_reach_a_figure(source):
+    def with_few_quiet_samples(count):
+        factors = iter([1] * 2 * count + [1.5] * 32)
+        costs = iter([TRUE * 100] + [TRUE] * 32)
+        return process(source, lambda: next(factors), lambda: next(costs), slices=2)
+
+    for count in range(1, 7):
+        made = recording(lambda _, count=count: with_few_quiet_samples(count), known_floor=FLOOR)
+        assert_no_wrong_ok(estimate(made))

@@ -10,6 +10,7 @@ from fqbench.errors import InputError
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.generate import kernels_for
+from fqbench.targets.registry import TARGETS, small_machine
 from fqgen import catalog, header
 from fqgen.kernel import Kernel
 from fqgen.request import Machine
@@ -41,10 +42,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--variable-time", action="store_true", help="let --tune pick variable-time code")
     add("--mode", choices=("latency", "throughput"), default="latency", help="what --tune measures")
     add("--arch", choices=_FEATURES, help="whose assembly to include (default: this machine's)")
+    add("--target", choices=list(TARGETS)[1:], help="write for this small processor instead")
     add("--word-bits", type=int, choices=(8, 32, 64), default=64, help="below 64: portable C only")
 
 
 def _machine(arguments: argparse.Namespace) -> Machine:
+    if arguments.target:
+        return small_machine(arguments.target)
     if arguments.word_bits != 64:
         if arguments.arch not in (None, "portable"):
             raise InputError(f"--arch {arguments.arch} has 64-bit words")
@@ -66,8 +70,8 @@ def _tuned(
     from fqbench.traces.reader import load_trace  # Plain `gen` should not wait for the harness.
     from fqbench.tuner import tune
 
-    if arguments.arch or arguments.word_bits != 64:
-        raise InputError("--tune measures on this machine, so it takes no --arch or --word-bits")
+    if _machine(arguments) != host_machine():
+        raise InputError("--tune measures on this machine, so it cannot write for another")
     trace = load_trace(arguments.tune)
     tuning = tune(kernels, field, trace, arguments.mode, arguments.variable_time, progress=True)
     width = max(len(each.name) for each in kernels)

@@ -16,9 +16,9 @@ from fqreport.results import ResultsWriter
 from fqreport.schema import Measurement
 
 PROCESSES = 5
-_MOST_PROCESSES = 15  # Quiet ones; a cell that is still wide then is shown so.
-_MOST_ATTEMPTS = 40
-_TIGHT = 0.01  # Half the interval's width.
+_MOST_PROCESSES = 30  # Quiet ones; a cell that is still wide then is shown so.
+_MOST_ATTEMPTS = 60
+_TIGHT = 0.007  # Half the interval's width.
 _PATIENCE = 0.3  # Seconds that one process may wait for a quiet core.
 _LEAST_BUDGET = 25.0
 _BUDGET_SHARE = 0.5  # Of the time that the first passes took.

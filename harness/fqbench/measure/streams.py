@@ -12,7 +12,7 @@ from fqbench.operands import Operands
 from fqbench.oracle import DivisionByZero, Oracle
 from fqbench.targets.base import Start
 from fqbench.tasks import Task
-from fqbench.traces.counts import count_operations
+from fqbench.traces.counts import count_operations, full_constant_products
 from fqbench.traces.model import Schedule, Trace, walk
 from fqbench.traces.recoders import recode
 
@@ -61,12 +61,17 @@ class Stream:
 
     @cached_property
     def counts(self) -> dict[str, float]:
-        scalars = self._typical_scalars[4] if self.schedules else ()
-        return count_operations(self.trace, scalars)
+        """F, where there are any, is how many of the C have a constant of full size."""
+        full = full_constant_products(self.trace, self._usual_scalars)
+        return count_operations(self.trace, self._usual_scalars) | ({"F": full} if full else {})
+
+    @property
+    def _usual_scalars(self) -> tuple[int, ...]:
+        return self._typical_scalars[4] if self.schedules else ()
 
     @cached_property
     def operations(self) -> int:
-        return max(1, round(sum(self.counts.values())))
+        return max(1, round(sum(self.counts.values()) - self.counts.get("F", 0)))
 
     def draw(self, source: random.Random) -> Operands:
         order, p = self.field.order, self.field.characteristic

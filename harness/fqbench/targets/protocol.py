@@ -59,7 +59,11 @@ def decode_reply(reply: Mapping[str, Any], elements_per_run: int) -> Outcome:
     if "ticks" not in reply:
         return Outcome(results)
     runs = reply.get("runs", 1) * elements_per_run
-    totals = {"counter_cycles": reply.get("counted"), "loop_ticks": reply.get("loop_ticks")}
+    extras = {}
+    if reply.get("counted"):
+        extras["counter_cycles"] = round(reply["counted"] / runs, 4)
+    if reply.get("loop_ticks"):
+        extras["clock_over_ticks"] = round(reply["ticks"][0] / reply["loop_ticks"], 4)
     sampled = Round(
         runs,
         tuple(reply["ticks"]),
@@ -67,6 +71,6 @@ def decode_reply(reply: Mapping[str, Any], elements_per_run: int) -> Outcome:
         reply.get("overhead", 0),
         tuple(reply.get("clock", ())),
         tuple(reply.get("canary", ())),
-        {name: round(total / runs, 4) for name, total in totals.items() if total},
+        extras,
     )
     return Outcome(results, None, sampled, reply["rounds"])
