@@ -50,7 +50,8 @@ def _cell(view: View, reading: Reading, contest: int) -> dict[str, object]:
     }
     details = {"Status": ": ".join(filter(None, (measurement.status, measurement.message)))}
     if reading.has_figure:
-        data["values"] = {unit.name: getattr(reading.figure, unit.name) for unit in ABSOLUTE}
+        values = {unit.name: getattr(reading.figure, unit.name) for unit in ABSOLUTE}
+        data["values"] = {name: each and float(f"{each:.5g}") for name, each in values.items()}
         data["texts"] = texts = {unit.name: unit.text(reading) for unit in ABSOLUTE}
         details |= _figure_details(reading, texts)
         traits = (

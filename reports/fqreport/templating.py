@@ -22,14 +22,16 @@ def _asset(name: str) -> Markup:
 
 
 def _bokeh() -> Markup:
-    """BokehJS, from the installed package. Importing that package would take a second."""
+    """BokehJS, packed, after its licence. Importing the package would take a second."""
     spec = importlib.util.find_spec("bokeh")
     if spec is None or spec.origin is None:
         raise ResultsError("the page's plots need the Python package bokeh; install it")
     folder = Path(spec.origin).parent / "server" / "static" / "js"
     scripts = (folder / name for name in ("bokeh.min.js", "bokeh-api.min.js"))
     source = "\n".join(script.read_text(encoding="utf-8") for script in scripts)
-    return Markup(source.replace("</script", r"<\/script"))
+    notice = source[: source.index("*/") + 2]
+    markup = Markup('<script>{}</script><script id="bokeh" type="text/plain">{}</script>')
+    return markup.format(Markup(notice), packed(source))
 
 
 def _plot_data(plot: Plot) -> dict[str, object]:

@@ -63,12 +63,14 @@ def test_a_loss_is_told_like_a_win():
     assert [margins["", trace, "p4w"][0] for trace in ("mul", "add", "inv")] == [
         "2.50×", "tie", "1.50× slower",
     ]  # fmt: skip
+    text = sections(results(*paper()))["Who is fastest: latency"].text
+    assert "fq wins 2, gmp wins 2, 2 tied. fq loses inv over p4w, inv over p2w." in text
 
 
 def test_a_large_difference_inside_the_noise_is_a_tie():
     noisy = results(timed("fq/a", 100, spread=0.1), timed("gmp/b", 110, spread=0.1))
     answer = cells(sections(noisy)["Who is fastest: latency"], "Operations")
-    assert answer["prime", "p4w", "mul"][:2] == ("fq = gmp†", "tie")
+    assert answer["", "p4w", "mul"][:2] == ("fq = gmp†", "tie")
 
 
 def test_all_variants_get_a_block_each():

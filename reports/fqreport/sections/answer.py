@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from fqreport import digits
 from fqreport.document import Entry, Section, Table
-from fqreport.layout import Grid, View, ratio_text, traits
+from fqreport.layout import Grid, View, listed, ratio_text, traits
 from fqreport.sections import binary, operations
-from fqreport.standings import Contest, grouped
+from fqreport.standings import OURS, Contest, grouped
 
 
 def _verdict(view: View, contest: Contest) -> Entry:
@@ -22,15 +22,16 @@ def _verdict(view: View, contest: Contest) -> Entry:
 
 
 def _operations(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
-    grid = Grid(view, [contest.trace for contest in operations.row_order(contests)])
+    tables: tuple[Table, ...] = ()
     for kind, own in grouped(contests, lambda contest: contest.cell.field_kind).items():
         shown = binary.landmarks(own) if kind == "binary" else own
+        grid = Grid(view, [contest.trace for contest in operations.row_order(shown)])
         ranks = {field: rank for rank, field in enumerate(operations.field_order(shown))}
         for contest in sorted(shown, key=lambda contest: ranks[contest.field]):
-            entry = _verdict(view, contest)
-            grid.put(f"{kind} fields", contest.field, contest.trace, contest.run, entry)
-    note = "The fastest library, and how many times as fast it is as the next."
-    return grid.tables("Operations", note, summary=True)
+            grid.put("", contest.field, contest.trace, contest.run, _verdict(view, contest))
+        title = f"Operations in {'some ' * (len(shown) < len(own))}{kind} fields"
+        tables += grid.tables(title, summary=True)
+    return tables
 
 
 def _traces(view: View, contests: Sequence[Contest], title: str, fold: bool) -> tuple[Table, ...]:
@@ -41,6 +42,11 @@ def _traces(view: View, contests: Sequence[Contest], title: str, fold: bool) -> 
         grid.put("", row, "fastest", contest.run, _verdict(view, contest))
         grid.put("", row, "time", contest.run, Entry("", winner, label, "", winner.disturbed))
     return grid.tables(title, folded=fold, summary=True)
+
+
+def _we_lose(contest: Contest) -> bool:
+    margin = contest.our_margin
+    return margin is not None and margin.ratio.different and margin.ratio.value < 1
 
 
 def _headline(view: View, contests: Sequence[Contest]) -> str:
@@ -55,6 +61,10 @@ def _headline(view: View, contests: Sequence[Contest]) -> str:
             parts.append(f"{ties:,} tied")
         total = digits.plural(len(leads), "contest")
         sentences.append(f"{view.standings.prefix(run)}Of {total}: {', '.join(parts)}.")
+        if lost := [contest for contest in own if _we_lose(contest)]:
+            sentences.append(f"{OURS} loses {listed(f'{c.trace} over {c.field}' for c in lost)}.")
+    if sentences:
+        sentences.append("Below: the fastest library, and how many times as fast as the next.")
     return " ".join(sentences)
 
 

@@ -55,7 +55,7 @@ def margins(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
         if contest.our_margin:
             entry = view.margin_entry(contest.our_margin)
             grid.put("", contest.trace, contest.field, contest.run, entry)
-    return grid.tables(MARGIN, "How many times as fast, and as which library.")
+    return grid.tables(MARGIN, "How many times as fast as the library named.")
 
 
 def _quotient(top: Reading | None, bottom: Reading | None) -> Entry | None:

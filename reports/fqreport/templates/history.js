@@ -42,7 +42,7 @@ function showStep(event) {
   scrollTo(0, 0);
 }
 
-unpack().then((unpacked) => {
+loadData().then((unpacked) => {
   data = unpacked;
   controls.addEventListener("change", () => inTurn(() => show({})));
   document.addEventListener("click", showStep);

@@ -1,10 +1,18 @@
 // Unpacks a page's data, and runs its redraws one at a time.
 "use strict";
 
-async function unpack() {
-  const bytes = Uint8Array.from(atob(document.getElementById("data").text), (c) => c.charCodeAt(0));
+async function unpack(id) {
+  const bytes = Uint8Array.from(atob(document.getElementById(id).text), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).json();
+}
+
+async function loadData() {
+  if (document.getElementById("bokeh")) {
+    const text = await unpack("bokeh");
+    document.head.append(Object.assign(document.createElement("script"), { text }));
+  }
+  return unpack("data");
 }
 
 // Plots are drawn asynchronously, so redraws must not overlap. `aria-busy` is set meanwhile.

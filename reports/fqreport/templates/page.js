@@ -95,7 +95,7 @@ function showDetail(event) {
   dialog.showModal();
 }
 
-unpack().then((unpacked) => {
+loadData().then((unpacked) => {
   data = unpacked;
   shownView = controls.variants.value;
   data.views[shownView] = main.innerHTML;
