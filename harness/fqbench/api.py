@@ -4,7 +4,7 @@ import numbers
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias, TypeVar, cast
+from typing import TypeAlias, TypeVar
 
 import pandas as pd
 
@@ -33,7 +33,7 @@ def _several(value: _Item | Sequence[_Item]) -> list[_Item]:
     """One value stands for a list of one."""
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(value)
-    return [cast(_Item, value)]
+    return [value]
 
 
 def _file_of(trace: TraceLike) -> str | Path:

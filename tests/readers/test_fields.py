@@ -127,6 +127,9 @@ def test_a_factor_is_named_even_if_none_is_small():
         parse_field("GF(2)[x]/((x^113+x^9+1)(x^113+x^15+1))")
     with pytest.raises(InputError, match=r"factor x\^127\+x\+1"):
         parse_field("GF(2)[x]/((x^127+x+1)(x^233+x^74+1))")
+    assert parse_field("GF(3)[t]/(t^97+t^12+2)").degree == 97
+    with pytest.raises(InputError, match=r"factor t\^97\+t\^12-1"):
+        parse_field("GF(3)[t]/((t^97+t^12+2)(t^193+t^12+2))")
 
 
 @pytest.mark.parametrize(
@@ -163,6 +166,7 @@ def test_a_factor_is_named_even_if_none_is_small():
         ("2^8192+1", "limit"),
         ("GF(2^8193)", "limit"),
         ("GF(3^5170)", "limit"),
+        ("GF(3^509)", "limit of degree 128; give one"),
         ("GF(2^9^9^9)", "limit"),
         ("GF((2^4423-1)^2)", "limit"),
         ("GF(2)[x]/(x^9^9+1)", "limit"),

@@ -67,11 +67,17 @@ def power(a: Polynomial, exponent: int, f: Polynomial, p: int) -> Polynomial:
 
 def _smallest_factors(f: Polynomial, p: int) -> tuple[Polynomial, int] | None:
     """Ben-Or: the product of f's irreducible factors of the least degree d, and d."""
-    frobenius = [0, 1]
-    for d in range(1, (len(f) - 1) // 2 + 1):
+    last, frobenius, product = (len(f) - 1) // 2, [0, 1], [1]
+    untested: dict[int, Polynomial] = {}  # t^(p^d) − t, by d.
+    for d in range(1, last + 1):
         frobenius = power(frobenius, p, f, p)
-        if len(g := gcd(f, add(frobenius, [0, 1], p, -1), p)) > 1:
-            return g, d
+        untested[d] = add(frobenius, [0, 1], p, -1)
+        product = remainder(multiply(product, untested[d], p), f, p)
+        if len(untested) ** 2 >= d or d == last:  # A gcd costs many products, so one serves √d.
+            if len(shared := gcd(f, product, p)) > 1:
+                parts = ((gcd(shared, each, p), degree) for degree, each in untested.items())
+                return next(part for part in parts if len(part[0]) > 1)
+            untested, product = {}, [1]
     return None
 
 
@@ -92,13 +98,13 @@ def find_factor(f: Polynomial, p: int) -> Polynomial | None:
     return g
 
 
-def _has_binomial(p: int, m: int) -> bool:
+def has_binomial(p: int, m: int) -> bool:
     return all(p % q == 1 for q in prime_divisors(m)) and (m % 4 != 0 or p % 4 == 1)
 
 
 def _is_irreducible_binomial(p: int, m: int, w: int) -> bool:
     """Exactly if w is no q-th power for any prime q in m, and 4 | m implies 4 | p − 1."""
-    return _has_binomial(p, m) and all(pow(w, (p - 1) // q, p) > 1 for q in prime_divisors(m))
+    return has_binomial(p, m) and all(pow(w, (p - 1) // q, p) > 1 for q in prime_divisors(m))
 
 
 @cache
@@ -108,7 +114,7 @@ def default_modulus(p: int, m: int) -> tuple[int, ...]:
     Where no binomial is irreducible: of the irreducible polynomials whose largest coefficient is
     least, the first in the order of their integers.
     """
-    if _has_binomial(p, m):
+    if has_binomial(p, m):
         w = next(w for w in range(2, p) if _is_irreducible_binomial(p, m, w))
         return (p - w, *[0] * (m - 1))
     for height in range(1, p):

@@ -185,6 +185,11 @@ def _extension(p: int, degree: int, base_label: str) -> Field:
         polynomial = tabulated_polynomials().get(degree)
         polynomial = polynomial or binary_polynomials.lowest_weight_polynomial(degree)
         return BinaryField(polynomial, label=f"GF(2^{degree})")
+    if degree > limits.SEARCHED_DEGREE and not polynomials.has_binomial(p, degree):
+        raise InputError(
+            f"no binomial is irreducible, and the search for another polynomial has a limit of "
+            f"degree {limits.SEARCHED_DEGREE}; give one, as in GF({base_label})[t]/(...)"
+        )
     return _labelled(PrimeField(p, label=base_label), polynomials.default_modulus(p, degree))
 
 

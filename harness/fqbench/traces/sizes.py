@@ -1,4 +1,4 @@
-"""A lower bound on the lines that a loop or call is written out to, so that excess fails at once."""
+"""A lower bound on the lines that a loop or call becomes, so that an excess fails at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
