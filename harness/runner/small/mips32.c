@@ -81,11 +81,11 @@ static decoded decode(uint32_t word) {
   if (opcode == 0x1c)
     return (decoded){function < 0x20 ? rs | rt : rs, special2_action(function), 0};
   if (opcode == 0x01) return (decoded){rs, (target & 14) == 2 ? REFUSED : ORDINARY, 0};
-  if (opcode <= 0x03) return (decoded){0, ORDINARY, 0};                          /* j, jal */
-  if (opcode <= 0x07) return (decoded){rs | rt, ORDINARY, 0};                    /* Branches. */
-  if (opcode <= 0x0f) return (decoded){rs, ORDINARY, 0};                         /* Immediates. */
-  if (opcode >= 0x20 && opcode <= 0x26) return (decoded){rs, ORDINARY, target};  /* Loads. */
-  if (opcode >= 0x28 && opcode <= 0x2e) return (decoded){rs | rt, ORDINARY, 0};  /* Stores. */
+  if (opcode <= 0x03) return (decoded){0, ORDINARY, 0};                         /* j, jal */
+  if (opcode <= 0x07) return (decoded){rs | rt, ORDINARY, 0};                   /* Branches. */
+  if (opcode <= 0x0f) return (decoded){rs, ORDINARY, 0};                        /* Immediates. */
+  if (opcode >= 0x20 && opcode <= 0x26) return (decoded){rs, ORDINARY, target}; /* Loads. */
+  if (opcode >= 0x28 && opcode <= 0x2e) return (decoded){rs | rt, ORDINARY, 0}; /* Stores. */
   return (decoded){0, REFUSED, 0};
 }
 

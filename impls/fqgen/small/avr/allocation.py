@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from fqgen.small.avr.pointers import FRAME, REGISTER, Pointers
@@ -252,11 +252,10 @@ class _Allocator:
 
     def _spill_place(self, value: Byte) -> Place:
         taken = set(self.homes.values())
-        if not self.program.may_alias:  # Then a byte of the result is free until it is due.
-            for due, place in self.due:
-                near = FRAME not in self.layout or self.layout[place.array] != "X"
-                if due >= self.uses[value][-1] and place not in taken and near:
-                    return place
+        for due, place in self.due:  # A byte of the result is free until it is due.
+            near = FRAME not in self.layout or self.layout[place.array] != "X"
+            if due >= self.uses[value][-1] and near and not self._overwritten(place):
+                return place
         if FRAME not in self.layout:
             raise NeedsFrame
         offsets = itertools.count(2 * len(self.pointers.parked))
@@ -264,7 +263,7 @@ class _Allocator:
         self.frame_size = max(self.frame_size, offset + 1)
         return Place(FRAME, offset)
 
-    def _overwritten(self, place: Place) -> Iterable[Byte]:
+    def _overwritten(self, place: Place) -> list[Byte]:
         aliases = self.program.may_alias and place.array != FRAME
         return [
             value

@@ -28,7 +28,7 @@ def _layouts(arrays: tuple[str, ...]) -> Iterator[Mapping[str, str]]:
 
 
 def _framed_layouts(arrays: tuple[str, ...]) -> Iterator[Mapping[str, str]]:
-    for order in ("ZXX", "XZZ"):
+    for order in ("ZXX", "XZZ", "ZZX"):
         yield {FRAME: "Y", **dict(zip(arrays, order, strict=False))}
 
 

@@ -7,7 +7,9 @@ from fqgen.backends.function import Function
 from fqgen.c_templates import render
 from fqgen.kernel import Kernel
 from fqgen.prime.functions import functions
+from fqgen.prime.pseudo_mersenne import LazyPseudoMersenne, PseudoMersenne
 from fqgen.prime.representation import Representation
+from fqgen.prime.solinas import Solinas
 from fqgen.prime.variants import representations, unrolled_kernel
 from fqgen.request import Machine
 from fqgen.small.avr.back_end import AvrRoutine
@@ -15,6 +17,8 @@ from fqgen.small.avr.function import function
 from fqgen.small.avr.products import METHODS, SIZES, emit_product, emit_square
 from fqgen.small.avr.program import Program
 
+# On bytes, any reduction by the form of p beats Montgomery's n² products.
+_PREFERRED = (LazyPseudoMersenne, PseudoMersenne, Solinas, Representation)
 _POINTERS = 3
 _WIDE = frozenset({"wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"})
 _INVERSIONS = ("divsteps", "euclid")
@@ -47,7 +51,12 @@ def _assembled(form: Representation, machine: Machine, tag: str, name: str) -> s
 def _reduction(form: Representation, tag: str) -> str:
     code = Program("r", "t")
     routine = AvrRoutine(code)
-    routine.store("r", form.reduce(routine, routine.load("t", form.limit**2)), form.words)
+    factor = (
+        form.magnitude_limit(form.top_magnitude)
+        if isinstance(form, LazyPseudoMersenne)
+        else form.limit
+    )
+    routine.store("r", form.reduce(routine, routine.load("t", factor**2)), form.words)
     formula = "r = t, a product of two elements, reduced. r does not overlap t."
     return function(f"fq_{tag}_shorten", "uint8_t *r, const uint8_t *t", formula, code)
 
@@ -86,7 +95,8 @@ def _kernel(form: Representation, machine: Machine, method: str, inversion: str)
 
 
 def kernels(p: int, machine: Machine) -> list[Kernel]:
-    form = representations(p, machine.word_bits)[0]
+    forms = representations(p, machine.word_bits)
+    form = next(each for kind in _PREFERRED for each in forms if isinstance(each, kind))
     if form.words not in SIZES:
         return []
     found = [_kernel(form, machine, method, "fermat") for method in METHODS]
