@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from fqbench.adapters.model import Variant
 from fqbench.adapters.roster import Roster
 from fqbench.conformance.battery import battery
 from fqbench.conformance.cases import case_text, parse_case, steps
 from fqbench.conformance.execution import Attempt, run_attempts
 from fqbench.conformance.fields import own_fields
+from fqbench.conformance.translation import translate
 from fqbench.fields.reader import parse_field
 from fqbench.targets.host import Host
 from peers.running import fqbench
@@ -140,6 +142,16 @@ def test_every_member_is_called_with_every_aliasing(field):
         assert {step.member for step in called} >= contestant.variant.operations - untestable
         products = {(s.target, *s.operands) for s in called if s.member == "mul"}
         assert products >= {tuple(names) for names in ("rab", "aab", "bab", "raa", "aaa")}
+
+
+@pytest.mark.parametrize(
+    "operations", ["mul", "sqr", "neg", "add", "sub", "inv", "mul sqr", "cswap"]
+)
+def test_a_variant_with_few_members_gets_rows_that_fit(operations):
+    variant = Variant("few", "", frozenset(operations.split()))
+    for trial in battery(variant, parse_field("251"), 0):
+        trace = translate(trial.cases, {}).trace
+        assert {len(row) for row in trial.rows} == {len(trace.inputs) + len(trace.scalars)}
 
 
 def test_a_variant_is_tried_at_the_limits_of_its_manifest():

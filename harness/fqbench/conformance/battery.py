@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from fqbench.adapters.model import Bound, Variant
 from fqbench.conformance.awkward import Awkward, Rows
-from fqbench.conformance.cases import ARGUMENTS, Case, Step, steps
+from fqbench.conformance.cases import ARGUMENTS, Case, Step, inputs_of, steps
 from fqbench.conformance.translation import magnitude_after
 from fqbench.fields.model import BinaryField, Field
 
@@ -48,10 +48,15 @@ def battery(variant: Variant, field: Field, seed: int) -> list[Trial]:
     if "add" in has:
         trials.append(_on_unreduced_sums(has, awkward))
     if chains := tuple(_chains(has)):
-        trials.append(Trial(2, chains, awkward.mixed(2, awkward.effort // 5)))
+        trials.append(_on_mixed_rows(chains, awkward, awkward.effort // 5))
     if limits := tuple(_at_the_bounds(has, variant.bounds, field)):
-        trials.append(Trial(2, limits, awkward.mixed(2, awkward.effort)))
+        trials.append(_on_mixed_rows(limits, awkward, awkward.effort))
     return trials
+
+
+def _on_mixed_rows(cases: tuple[Case, ...], awkward: Awkward, count: int) -> Trial:
+    width = len({name for case in cases for name in inputs_of(case)})
+    return Trial(2, cases, awkward.mixed(width, count))
 
 
 def usable_members(variant: Variant, field: Field) -> frozenset[str]:
