@@ -11,6 +11,9 @@ from fqgen.small.mips.accumulators import LARGEST_C
 from fqgen.tagged_templates import render_tagged
 
 _SHAPES = {"unrolled": products.MOST_UNROLLED, "looped": products.MOST_LOOPED}
+_NEAR_PRIME_EXTRAS = frozenset(
+    {"copy", "mul_small", "mul_base", "frobenius", "from_coefficients", "to_coefficients"}
+)
 
 
 def _kernel(field: Extension, machine: Machine, shape: str) -> Kernel:
@@ -35,7 +38,7 @@ def _kernel(field: Extension, machine: Machine, shape: str) -> Kernel:
             m=field.degree,
         )
 
-    return replace(exact, emit=emit)
+    return replace(exact, emit=emit, extras=exact.extras & _NEAR_PRIME_EXTRAS)
 
 
 def kernels(field: Extension, machine: Machine) -> list[Kernel]:
