@@ -17,6 +17,8 @@ from fqbench.text import excerpt, read_text
 from fqbench.traces.model import Input, Scalar, Trace
 
 _PLAIN_NUMBER = re.compile(r"0[xX][0-9a-fA-F]{1,2048}|[1-9][0-9]{0,2000}|0")
+# A comment, or Excel's note of the separator; but #N/A and #REF! are cells that went wrong.
+_REMARK = re.compile(r'\s*("?#(?!N/A|[A-Z/0]+[!?]|#+"?(?:[,;\t]))|sep=.?\s*$)')
 _ROUNDED = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?[eE][-+]?[0-9]+")
 
 
@@ -104,7 +106,7 @@ def read_operands(path: str | Path, trace: Trace, field: Field) -> list[Operands
 def _records(text: str, path: object) -> Iterator[tuple[int, list[str]]]:
     """Each row that holds anything, with its line number, less the empty cells at its end."""
     lines = [
-        "" if re.match(r'\s*("?#|sep=.?\s*$)', line) else line.rstrip("; \t")
+        "" if _REMARK.match(line) else line.rstrip("; \t")
         for line in text.split("\n")
     ]
     header = next((line for line in lines if line.strip(",;\t ")), "")
@@ -149,6 +151,8 @@ def _columns(header: Sequence[str], trace: Trace) -> dict[str, int]:
 def _number(name: str, cell: str, names: dict[str, Fraction]) -> int:
     if _PLAIN_NUMBER.fullmatch(cell):
         return int(cell, 0)
+    if re.fullmatch(r"[0-9]{1,15}\.0", cell):  # So short a float is exact.
+        return int(cell[:-2])
     if not cell:
         raise InputError(f"no value for {name}")
     prefix = f"{name} = '{excerpt(cell)}': "

@@ -27,7 +27,7 @@ def read(tmp_path):
         "x , y;\n1 000 , 0x f f;\n1 , 0;\n".replace("0x f f", "0xf f"),
         "note;x;y\na, b;10³;2^{8} − 1\n;1;0\n",
         '"a, b"\tx\ty\n\t1000\t255\n\t1\t0\n',
-        "X,Y\n1000,255\n1,0\n",
+        "X,Y\n1000.0,255\n1,0\n",
         "x,y\nbytes:e803,bytes:ff00\np - (2^61-2),0\n",
     ],
 )
@@ -66,6 +66,9 @@ def test_written_tables_read_back(read):
         ("x,y\n1,2^61-1", 2, "too large"),
         ("x,y\n1,1.5", 2, "y = '1.5'"),
         ("x,y\n1,1.2E+17", 2, "spreadsheet"),
+        ("x,y\n#N/A,1\n1,2", 2, "x = '#N/A'"),
+        ("x,y\n#DIV/0!,1\n1,2", 2, "x = '#DIV/0!'"),
+        ("x,y\n####,1\n1,2", 2, "x = '####'"),
         ("x,y\n1,ff", 2, "write 0x"),
         ("x,y\n1,bytes:f", 2, "pairs of hexadecimal digits"),
         ("x,y\n1,9^9^9^9", 2, "limit"),
