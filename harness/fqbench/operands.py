@@ -105,10 +105,7 @@ def read_operands(path: str | Path, trace: Trace, field: Field) -> list[Operands
 
 def _records(text: str, path: object) -> Iterator[tuple[int, list[str]]]:
     """Each row that holds anything, with its line number, less the empty cells at its end."""
-    lines = [
-        "" if _REMARK.match(line) else line.rstrip("; \t")
-        for line in text.split("\n")
-    ]
+    lines = ["" if _REMARK.match(line) else line.rstrip("; \t") for line in text.split("\n")]
     header = next((line for line in lines if line.strip(",;\t ")), "")
     unquoted = re.sub(r'"[^"]*"', "_", header).strip()
     separator = next((each for each in ",;\t" if each in unquoted), ",")

@@ -38,7 +38,7 @@ def _constant_misfit(constant: Constant, field: Field) -> str | None:
         return f"it divides by {excerpt(str(constant.divisor))}, which is zero in {field.name}"
     if constant.integer or isinstance(field, PrimeField) or abs(constant.value) < field.order:
         return None
-    return f"the constant {excerpt(constant.name.lstrip('#'))} is no element of {field.name}"
+    return f"the constant {excerpt(constant.name.lstrip('='))} is no element of {field.name}"
 
 
 def misfit(trace: Trace, field: Field) -> str | None:

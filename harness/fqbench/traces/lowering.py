@@ -73,7 +73,7 @@ class Lowering:
                 return self._power(self.value(base, scope), scope.integer(exponent))
             case Number(number, hexadecimal):
                 return (
-                    self._constant(Constant(f"#{number:#x}", number))
+                    self._constant(Constant(f"={number:#x}", number))
                     if hexadecimal
                     else Fraction(number)
                 )
@@ -133,7 +133,7 @@ class Lowering:
         if isinstance(value, str):
             return value
         top, bottom = value.numerator, value.denominator
-        name = f"#{value}" if (abs(top) | bottom) >> 64 == 0 else f"#{top:#x}/{bottom:#x}"
+        name = f"={value}" if (abs(top) | bottom) >> 64 == 0 else f"={top:#x}/{bottom:#x}"
         return self._constant(Constant(name, top, integer=True, divisor=bottom))
 
     def _emit(self, kind: OpKind, *operands: Value, amount: int = 0) -> str:

@@ -1,7 +1,7 @@
 """Register names, and which of them a statement touches.
 
-Beside the user's own: `@7` is a temporary, `t@3` is the t of the third call of a block, and `#2`
-is a literal. None can clash with a name in a file.
+Beside the user's own: `@7` is a temporary, `t@3` is the t of the third call of a block, and `=2`
+is a literal. None can clash with a name in a file, or with the emitter's, which start with #.
 """
 
 import dataclasses
@@ -29,7 +29,7 @@ def is_internal(register: str) -> bool:
 
 def shown(register: str) -> str:
     """As the user wrote it."""
-    return excerpt(re.sub(r"@[0-9]+|#", "", register)) or "a value on this line"
+    return excerpt(re.sub(r"@[0-9]+|=", "", register)) or "a value on this line"
 
 
 def _swapped(statement: Statement) -> Iterator[str]:
