@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fqreport.standings import Contest, Reading, grouped
+from fqreport.standings import Contest, Reading, grouped, sibling
 
 TOLERANCE = 0.15  # A prediction further off than this is a miss.
 TEXTBOOK_SQUARING = 0.8
@@ -53,6 +53,8 @@ def _nonnegative_fit(
 
 def _fit_mode(readings: Sequence[Reading]) -> Costs | None:
     mixes = [r for r in readings if r.cell.category == "mix" and proportions(r.cell.trace)]
+    # `mul` is the same trace as `mix-1:0`, so a run measures only one of them.
+    mixes += [reading for reading in readings if _is_operation(reading, "mul")]
     if len(mixes) < 2:
         return None
     letters = "MAS" if any(reading.cell.counts.get("S") for reading in mixes) else "MA"
@@ -106,13 +108,10 @@ class Model:
         name = reading.cell.contestant
         if name in self.costs or any(r.cell.category == "mix" for r in self._own[name]):
             return self.costs.get(name)
-        family = (reading.library, reading.cell.lanes)
-        siblings = [
-            n for n, c in self.costs.items() if (c.source.library, c.source.cell.lanes) == family
-        ]
-        if not siblings or not self.inversion(name, reading.cell.mode, 0):
+        found = sibling(reading, (costs.source for costs in self.costs.values()))
+        if found is None or any(_is_operation(each, "mul") for each in self._own[name]):
             return None
-        return self.costs[max(siblings, key=lambda n: len(n) if name.startswith(n) else 0)]
+        return self.costs[found.cell.contestant] if reading.cell.counts.get("I") else None
 
     def inversion(self, name: str, mode: str, add: float) -> float | None:
         """The trace `inv`, less the addition in it. Little can overlap an inversion."""

@@ -38,10 +38,14 @@ STYLE: dict[Any, Any] = {
 }
 
 
+def _plain(value: float, _position: float) -> str:
+    return f"{value:,.10g}"
+
+
 def _logarithmic(axes: Axes) -> None:
     axes.set_yscale("log")
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
-    axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axes.yaxis.set_major_formatter(_plain)
     axes.yaxis.set_minor_formatter(NullFormatter())
 
 
@@ -58,7 +62,7 @@ def _lines(plot: Plot, title: str, unit: Unit, axes: Axes) -> None:
             for point in line.points
             if (values := unit.values(point.reading))
         ]
-        style = ("--" if line.dashed else "-") + ("." if len(points) < 30 else "")
+        style = ("." if len(points) < 30 else "") + ("--" if line.dashed else "-")
         xs, ys = [point[0] for point in points], [point[1] for point in points]
         handles += axes.plot(xs, ys, style, color=colour(line.colour), linewidth=1.2)
         if disturbed := [point[:2] for point in points if point[2]]:
@@ -67,6 +71,7 @@ def _lines(plot: Plot, title: str, unit: Unit, axes: Axes) -> None:
         _logarithmic(axes)
     else:
         axes.set_ylim(bottom=0)
+        axes.yaxis.set_major_formatter(_plain)
     y_label = unit.title if unit.baseline else f"{unit.title} per {plot.per}"
     axes.set(title=printable(title), xlabel=plot.x_label, ylabel=printable(y_label))
     axes.grid(alpha=0.25)
@@ -90,6 +95,7 @@ def _bars(view: View, contests: Sequence[Contest], unit: Unit, axes: Axes) -> No
                     hatch="xxx" if reading.disturbed else None,
                     error_kw={"linewidth": 0.7},
                 )
+    axes.yaxis.set_major_formatter(_plain)
     first = contests[0]
     title = f"{view.standings.prefix(first.run)}{first.trace}: {first.scope.title}"
     axes.set_xticks(range(len(fields)), map(printable, fields), rotation=30, ha="right")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fqreport import compose, digits, narrowing
-from fqreport.document import LEGEND, Entry, Section, Table
+from fqreport.document import LEGEND, Block, Entry, Section, Table
 from fqreport.escaping import latex
 from fqreport.schema import Results
 from fqreport.sections.setup import METHOD
@@ -14,6 +14,7 @@ from fqreport.units import CYCLES, Unit, prefix
 
 LINE = 105  # Characters across the page, at \footnotesize.
 WIDEST_HEAD = 45
+PAGE_ROWS = 56
 INTERVALS = "A figure is followed by the larger half of its 95% interval, as a share of the figure."
 
 
@@ -40,31 +41,55 @@ def _cell(entry: Entry, unit: Unit, keys: dict[str, str]) -> str:
     return latex(prefix(entry)) + text
 
 
-def _part(table: Table, unit: Unit, keys: dict[str, str], title: str) -> list[str]:
-    span = len(table.columns) + 1
-    head = " & ".join(["", *map(latex, table.columns)]) + r" \\"
-    lines = [
-        rf"\begin{{longtable}}{{l{'r' * len(table.columns)}}}",
-        rf"\caption{{{title}}} \\",
-        rf"\toprule {head} \endfirsthead",
-        rf"\toprule {head} \midrule \endhead",
-    ]
+def _pages(table: Table) -> list[list[Block]]:
+    """The blocks, cut so that each table fits a page. Unlike longtable, this needs one pass."""
+    pages: list[list[Block]] = [[]]
+    used = 0
     for block in table.blocks:
-        lines.append(r"\midrule")
-        if block.title:
-            lines.append(rf"\multicolumn{{{span}}}{{l}}{{\emph{{{latex(block.title)}}}}} \\*")
-        for note in block.notes:
-            for line in textwrap.wrap(note, 80):
-                lines.append(rf"\multicolumn{{{span}}}{{l}}{{\scriptsize {latex(line)}}} \\*")
-        for row in block.rows:
-            name = latex(row.head)
-            if len(row.head) > WIDEST_HEAD:
-                name = rf"\parbox[t]{{65mm}}{{\raggedright {name}\strut}}"
-            cells = (_cell(entry, unit, keys) for entry in row.entries)
-            lines.append(" & ".join([name, *cells]) + r" \\")
-    used = dict(pair for block in table.blocks for pair in narrowing.legend(block, keys))
-    legend = "; ".join(rf"\textsuperscript{{{key}}}\,{latex(text)}" for key, text in used.items())
-    return [*lines, r"\bottomrule", r"\end{longtable}", legend, ""]
+        for start in range(0, len(block.rows), PAGE_ROWS // 2):
+            rows = block.rows[start : start + PAGE_ROWS // 2]
+            needed = 1 + len(block.notes) + sum(1 + len(row.head) // WIDEST_HEAD for row in rows)
+            if used and used + needed > PAGE_ROWS:
+                pages.append([])
+                used = 0
+            pages[-1].append(Block(block.title, block.notes, rows))
+            used += needed
+    return pages
+
+
+def _block(block: Block, unit: Unit, keys: dict[str, str]) -> list[str]:
+    across = rf"\multicolumn{{{len(block.rows[0].entries) + 1}}}{{l}}"
+    lines = [r"\midrule"]
+    if block.title:
+        lines.append(rf"{across}{{\emph{{{latex(block.title)}}}}} \\")
+    for line in (line for note in block.notes for line in textwrap.wrap(note, 80)):
+        lines.append(rf"{across}{{\scriptsize {latex(line)}}} \\")
+    for row in block.rows:
+        name = latex(row.head)
+        if len(row.head) > WIDEST_HEAD:
+            name = rf"\parbox[t]{{65mm}}{{\raggedright {name}\strut}}"
+        lines.append(" & ".join([name, *(_cell(e, unit, keys) for e in row.entries)]) + r" \\")
+    return lines
+
+
+def _part(table: Table, unit: Unit, keys: dict[str, str], caption: str) -> list[str]:
+    lines = []
+    for blocks in _pages(table):
+        used = dict(pair for block in blocks for pair in narrowing.legend(block, keys))
+        lines += [
+            r"\begin{table}[H]\centering\footnotesize",
+            rf"\caption{{{caption}}}\smallskip",
+            rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}",
+            r"\toprule",
+            " & ".join(["", *map(latex, table.columns)]) + r" \\",
+            *(line for block in blocks for line in _block(block, unit, keys)),
+            r"\bottomrule",
+            r"\end{tabular}\par\smallskip",
+            "; ".join(rf"\textsuperscript{{{key}}}\,{latex(text)}" for key, text in used.items()),
+            r"\end{table}",
+            "",
+        ]
+    return lines
 
 
 def _table(section: Section, table: Table, unit: Unit) -> list[str]:
@@ -76,10 +101,8 @@ def _table(section: Section, table: Table, unit: Unit) -> list[str]:
     ]
     title = f"{section.title}. {table.title}" + (f", in {unit.title}" if table.follows_unit else "")
     caption, keys = latex(f"{title}. {table.note}".strip()), narrowing.keys(table)
-    lines = [r"{\footnotesize"]
-    for columns in narrowing.parts(widths, LINE - stub):
-        lines += _part(table.part(columns), unit, keys, caption)
-    return [*lines, "}"]
+    parts = (table.part(columns) for columns in narrowing.parts(widths, LINE - stub))
+    return [line for part in parts if part.blocks for line in _part(part, unit, keys, caption)]
 
 
 def _width(entry: Entry, unit: Unit) -> int:

@@ -25,7 +25,7 @@ def traits(reading: Reading) -> list[str]:
     found = ["ct"] if cell.constant_time else []
     if cell.lanes > 1:
         found.append(f"{cell.lanes} lanes")
-    if cell.form == "called":
+    if cell.form == "called" and cell.target == "host":  # Small targets call everything.
         found.append("called")
     return found
 
@@ -109,7 +109,7 @@ class View:
     def margin_entry(self, margin: Margin) -> Entry:
         """Our margin, with a loss told as plainly as a win."""
         other = self.flagged(margin.other.library)
-        if not margin.ratio.different:
+        if not margin.clear:
             return Entry("tie", label=other, disturbed=margin.disturbed)
         if margin.ratio.value > 1:
             return Entry(f"{ratio_text(margin)}×", label=other, disturbed=margin.disturbed)
@@ -130,7 +130,9 @@ class View:
         figures = [reading for reading in shown if reading.has_figure]
         pairs = [(note, reading) for reading in figures for note in reading.cell.notes]
         for note, group in grouped(pairs, lambda pair: pair[0]).items():
-            notes.append(f"{_bearers([reading for _, reading in group], figures)}: {note}")
+            bearers = [reading for _, reading in group]
+            everyone = len(bearers) == len(figures) > 1
+            notes.append(f"{'All' if everyone else _bearers(bearers, figures)}: {note}")
         return tuple(notes)
 
 

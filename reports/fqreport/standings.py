@@ -85,6 +85,17 @@ class Reading:
         return self.cell.adapter == OURS
 
 
+def sibling(reading: Reading, others: Iterable[Reading]) -> Reading | None:
+    """The variant whose arithmetic one shares that was measured only for its inversion.
+
+    That is the one whose name its own extends, or else the first that its library enters.
+    """
+    family = (reading.library, reading.cell.lanes)
+    kin = [other for other in others if (other.library, other.cell.lanes) == family]
+    shared = {r: len(r.variant) if reading.variant.startswith(r.variant) else 0 for r in kin}
+    return min(kin, key=lambda other: (-shared[other], other.index), default=None)
+
+
 @dataclass(frozen=True)
 class Margin:
     """`ratio` is how many times as long `other` takes as `subject`."""
@@ -96,6 +107,11 @@ class Margin:
     @classmethod
     def between(cls, subject: Reading, other: Reading) -> "Margin":
         return cls(subject, other, ratio(other.figure, subject.figure))
+
+    @property
+    def clear(self) -> bool:
+        """No tie. Counted cycles have no noise, so there any difference is one."""
+        return self.ratio.different if self.subject.figure.processes else self.ratio.value != 1
 
     @property
     def disturbed(self) -> bool:
@@ -136,7 +152,7 @@ class Contest:
         field = [reading for reading in self.entrants(all_variants).values() if reading.has_figure]
         if len(field) < 2:
             return {}
-        tied = [each for each in field[1:] if not ratio(each.figure, field[0].figure).different]
+        tied = [each for each in field[1:] if not Margin.between(field[0], each).clear]
         return dict.fromkeys([field[0], *tied], "tie" if tied else "fastest")
 
     @cached_property

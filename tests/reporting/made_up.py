@@ -101,7 +101,7 @@ def write(path, made):
                 continue
             for cycles in measurement.figure.processes:
                 noisy = measurement.status == "disturbed"
-                turns = [2 * (1.3 + 0.05 * i) if noisy else 2 for i in range(17)]
+                turns = [8 * (1.3 + 0.05 * i) if noisy else 8 for i in range(17)]
                 sampled = Round(
                     runs=1000,
                     ticks=(round(cycles * 1000 * TICKS_PER_CYCLE),) * 16,

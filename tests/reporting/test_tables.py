@@ -195,7 +195,7 @@ def test_formulas_are_ranked_for_each_implementation():
 def test_mixes_are_plotted_per_multiplication():
     run = results(
         timed("fq/a", 130, "mix-2:3", category="mix", counts={"M": 2, "A": 3}),
-        timed("fq/a", 50, "mix-1:0", category="mix", counts={"M": 1}),
+        timed("fq/a", 50, "mul"),  # The same trace as mix-1:0.
     )
     (line,) = sections(run)["Mixes: latency"].plots[0].series
     assert [(p.x, p.reading.cycles / p.per) for p in line.points] == [(0, 50), (1.5, 65)]
@@ -220,15 +220,28 @@ def test_a_small_target_shows_ranges_sizes_published_counts_and_the_gain():
         ),
     )
     section = sections(run)["mips32-oef, modelled cycles"]
-    table = cells(section, "Cost")
-    columns = ("time", "range", "code bytes", "stack bytes")
-    assert [table["mul", "fq/looped", c][0] for c in columns] == [
-        "1,327", "1,320–1,331", "1,234", "40",
-    ]  # fmt: skip
-    assert table["mul", "published: looped", "time"][0] == "406"
+    table = cells(section, "mul over p4w")
+    columns = ("mean", "range", "code bytes", "stack bytes")
+    assert [table["", "fq/looped", c][0] for c in columns] == [
+        "1,327",
+        "1,320–1,331",
+        "1,234",
+        "40",
+    ]
+    assert table["Published,", "looped", "mean"][0] == "406"
     assert [value[0] for value in cells(section, "Bare products").values()] == ["2,400", "2,393"]
     assert cells(section, "What the extensions gain")["mul", "fq/looped", "gain"][0] == "2.00×"
     assert "Published figures: A paper" in section.notes
+
+
+def test_counted_cycles_tie_only_when_equal():
+    fields = {"GF(7)[t]/(t^2-3)": 1001, "GF(11)[t]/(t^2-2)": 1000}
+    run = results(
+        *(counted("fq/a", 1000, "arm7", "mul", field) for field in fields),
+        *(counted("fq/b", cycles, "arm7", "mul", field) for field, cycles in fields.items()),
+    )
+    table = cells(sections(run)["arm7, modelled cycles"], "mul")
+    assert [table["mean", "fq/a", field][2] for field in ("(7)^2", "(11)^2")] == ["fastest", "tie"]
 
 
 def test_a_leak_in_code_declared_constant_time_is_a_problem():

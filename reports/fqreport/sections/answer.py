@@ -16,7 +16,7 @@ def _verdict(view: View, contest: Contest) -> Entry:
     if lead is None:
         return Entry(name, winner, "unopposed", disturbed=winner.disturbed)
     other = view.flagged(lead.other.library)
-    if not lead.ratio.different:
+    if not lead.clear:
         return Entry(f"{name} = {other}", winner, "tie", disturbed=lead.disturbed)
     return Entry(f"{name} {ratio_text(lead)}×", winner, f"over {other}", disturbed=lead.disturbed)
 
@@ -46,7 +46,7 @@ def _traces(view: View, contests: Sequence[Contest], title: str, fold: bool) -> 
 
 def _we_lose(contest: Contest) -> bool:
     margin = contest.our_margin
-    return margin is not None and margin.ratio.different and margin.ratio.value < 1
+    return margin is not None and margin.clear and margin.ratio.value < 1
 
 
 def _headline(view: View, contests: Sequence[Contest]) -> str:
@@ -55,7 +55,7 @@ def _headline(view: View, contests: Sequence[Contest]) -> str:
         leads = [contest.lead for contest in own if contest.lead]
         if not leads:
             continue
-        wins = Counter(lead.subject.library for lead in leads if lead.ratio.different)
+        wins = Counter(lead.subject.library for lead in leads if lead.clear)
         parts = [f"{name} wins {count:,}" for name, count in wins.most_common()]
         if ties := len(leads) - wins.total():
             parts.append(f"{ties:,} tied")

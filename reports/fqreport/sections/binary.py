@@ -59,7 +59,7 @@ def _tally(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
         found = [contest.our_margin for contest in own if contest.our_margin]
         if not found:
             continue
-        clear = [margin for margin in found if margin.ratio.different]
+        clear = [margin for margin in found if margin.clear]
         lost = [margin for margin in clear if margin.ratio.value < 1]
         found.sort(key=lambda margin: margin.ratio.value)
         where = listed(str(margin.subject.cell.degree) for margin in lost)

@@ -23,7 +23,7 @@ def _optional(cycles: float | None) -> Entry:
     return Entry(f"{cycles:.1f}" if cycles < 10 else digits.significant(cycles))
 
 
-def _costs(view: View, models: dict[tuple[int, str], Model]) -> tuple[Table, ...]:
+def _costs(view: View, models: dict[tuple[int, str], Model], folded: bool) -> tuple[Table, ...]:
     grid = Grid(view)
     for (run, field), model in models.items():
         for name in sorted(model.costs, key=view.standings.order.__getitem__):
@@ -41,7 +41,7 @@ def _costs(view: View, models: dict[tuple[int, str], Model]) -> tuple[Table, ...
             }
             for column, entry in row.items():
                 grid.put(field, view.flagged(name), column, run, entry)
-    return grid.tables("Fitted costs, in core cycles", folded=len(models) > 6)
+    return grid.tables("Fitted costs, in core cycles", folded=folded)
 
 
 def _error(ratio: float) -> str:
@@ -124,5 +124,7 @@ def context_section(view: View, contests: Sequence[Contest]) -> Section:
     note = "The last column is the share of the prediction that goes to additions."
     tables += _predictions(view, shown).tables("Predictions, in core cycles", note)
     tables += _predictions(view, misses).tables("Every miss, in core cycles")
-    tables += _costs(view, models)
+    # The costs are the same in both modes, so alone they are given once.
+    if found or scope.mode == min(contest.scope.mode for own in fields.values() for contest in own):
+        tables += _costs(view, models, folded=bool(found) and len(models) > 6)
     return Section("results", f"Cost in context: {scope.title}", TEXT, scope.mode, tables=tables)

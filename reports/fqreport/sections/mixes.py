@@ -1,11 +1,14 @@
 """Mixes of multiplications and additions, and the other small kernels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fqreport.costs import proportions
 from fqreport.document import Plot, Point, Section, Series
 from fqreport.layout import Grid, View
 from fqreport.standings import Contest, grouped
+
+LINEAR_SPAN = 70  # Lines further apart than this get a logarithmic axis.
 
 
 def _plot(view: View, contests: Sequence[Contest]) -> Plot | None:
@@ -23,10 +26,26 @@ def _plot(view: View, contests: Sequence[Contest]) -> Plot | None:
         if points := tuple(Point(x, r, per) for x, r, per in found if r and r.has_figure):
             lines.append(Series(view.flagged(name), view.colour(name), points))
     title = f"{view.standings.prefix(contests[0].run)}mix-M:A over {contests[0].field}"
-    return Plot(title, "additions per multiplication", "multiplication", tuple(lines), False)
+    starts = [line.points[0].reading.cycles for line in lines]
+    wide = bool(starts) and max(starts) > LINEAR_SPAN * min(starts)
+    return Plot(title, "additions per multiplication", "multiplication", tuple(lines), wide)
+
+
+def _with_products(view: View, contests: Sequence[Contest]) -> list[Contest]:
+    """`mul` is the same trace as `mix-1:0`, so a run measures only one of them."""
+    places = {(c.run, c.scope, c.field) for c in contests if proportions(c.trace)}
+    places -= {(c.run, c.scope, c.field) for c in contests if c.trace == "mix-1:0"}
+    products = [
+        replace(contest, trace="mix-1:0")
+        for contest in view.standings.contests
+        if contest.trace == "mul" and (contest.run, contest.scope, contest.field) in places
+    ]
+    fields = list(dict.fromkeys(contest.field for contest in contests))
+    return sorted([*products, *contests], key=lambda contest: fields.index(contest.field))
 
 
 def mix_section(view: View, contests: Sequence[Contest]) -> Section:
+    contests = _with_products(view, contests)
     heads = {name: view.flagged(name) for name in view.names(contests)}
     margin = "fq against the rest"
     grid = Grid(view, [*heads.values(), margin])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from fqreport.document import Entry, Section, Table
-from fqreport.layout import Grid, View, ratio_text
+from fqreport.layout import Grid, View, listed, ratio_text
 from fqreport.sections import workloads
-from fqreport.standings import OURS, Contest, Margin, Reading, grouped
+from fqreport.standings import OURS, Contest, Margin, Reading, grouped, sibling
 
 ROWS = ("add", "sub", "sqr", "mul", "inv")
 SPECIAL_PRIMES = (f"GF({2**127 - 735:#x})", f"GF({2**255 - 19:#x})")
@@ -83,22 +83,22 @@ def mul_over_add(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
 def inv_over_mul(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     """Each of our inversions has a row, since the choice among them is the point."""
     grid, pairs = Grid(view, field_order(contests)), _pairs(contests, "inv", "mul")
-    inversions = [inv for inv, _ in pairs]
+    inversions, borrowed = [inv for inv, _ in pairs], []
     ours = [n for n in View(view.standings, True).names(inversions) if _adapter(n) == OURS]
     for name in ours + [name for name in view.names(inversions) if _adapter(name) != OURS]:
         for inv, mul in pairs:
             top = inv.variants.get(name) or inv.champions.get(name)
-            bottom = mul.variants.get(name) or (top and _fastest_like(top, mul))
+            bottom = mul.variants.get(name) or mul.champions.get(name)
+            if top and not bottom and (bottom := sibling(top, mul.ranked)):
+                borrowed.append(bottom.cell.contestant)
             if entry := _quotient(top, bottom):
                 grid.put("", view.flagged(name), inv.field, inv.run, entry)
-    note = f"How many multiplications an inversion costs. {TOWER_NOTE}"
+    note = "How many multiplications an inversion costs."
+    if borrowed:
+        note += f" A variant with no product of its own has that of {listed(borrowed)}."
+    if any("tower" in name for name in ours):
+        note += f" {TOWER_NOTE}"
     return grid.tables("inv/mul", note)
-
-
-def _fastest_like(reading: Reading, contest: Contest) -> Reading | None:
-    """A variant that differs only in its inversion has no product of its own in the results."""
-    wanted = (reading.library, reading.cell.lanes)
-    return next((r for r in contest.ranked if (r.library, r.cell.lanes) == wanted), None)
 
 
 def _adapter(name: str) -> str:

@@ -1,9 +1,10 @@
 """The machines, compilers and libraries behind the figures."""
 
 import shlex
+from dataclasses import replace
 
 from fqreport.document import Item, Section
-from fqreport.schema import CompilerInfo, Header
+from fqreport.schema import CompilerInfo, Results
 from fqreport.sections.problems import unsupported
 from fqreport.standings import Standings, library_name
 
@@ -28,8 +29,11 @@ def _joined(*parts: str) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _items(header: Header) -> list[Item]:
+def _items(results: Results) -> list[Item]:
+    header, targets = results.header, {m.cell.target for m in results.measurements}
     machine = header.machine
+    if targets and "host" not in targets:  # The host's state does not change a count.
+        machine = replace(machine, features=(), warnings=(), ticks_per_second=0)
     counter = machine.ticks_per_second / 1e9
     lines = [
         "Machine: "
@@ -63,6 +67,6 @@ def setup_section(standings: Standings) -> Section:
     items = tuple(
         Item(standings.prefix(run) + item.text, item.command)
         for run, results in enumerate(standings.results)
-        for item in _items(results.header)
+        for item in _items(results)
     )
     return Section("setup", "Machine and builds", items=items, notes=tuple(unsupported(standings)))

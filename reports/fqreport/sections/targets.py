@@ -1,6 +1,7 @@
 """Small processors: counted cycles, code and stack, published counts, and what extensions gain."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from fqreport import digits
 from fqreport.document import Entry, Section, Table
@@ -17,43 +18,74 @@ TIMERS = {
 }
 
 
+def _span(lo: float, hi: float) -> str:
+    return f"{digits.counted(lo)}–{digits.counted(hi)}" if lo != hi else ""
+
+
 def _details(reading: Reading) -> dict[str, Entry]:
-    figure, row = reading.figure, {}
-    if figure.cycles_lo != figure.cycles_hi:
-        row["range"] = f"{digits.counted(figure.cycles_lo)}–{digits.counted(figure.cycles_hi)}"
-    for extra, column in EXTRAS.items():
-        if extra in figure.extras:
-            row[column] = digits.counted(figure.extras[extra])
-    return {column: Entry(text) for column, text in row.items()}
+    figure = reading.measurement.figure
+    if figure is None:
+        return {}
+    texts = {"range": _span(figure.cycles_lo, figure.cycles_hi)}
+    texts |= {
+        name: digits.counted(figure.extras[e]) for e, name in EXTRAS.items() if e in figure.extras
+    }
+    return {name: Entry(text) for name, text in texts.items() if text}
+
+
+def _published_title(figure: Published) -> str:
+    return f"Published, in {figure.unit}: {figure.machine}"
+
+
+def _entrants(view: View, contest: Contest) -> Iterator[tuple[str, Entry, dict[str, Entry]]]:
+    for name, entry in view.entries(contest).items():
+        if entry.reading and entry.reading.measurement.status != "unsupported":
+            yield view.flagged(name), entry, _details(entry.reading)
+
+
+def _one_field(view: View, contests: Sequence[Contest], title: str) -> tuple[Table, ...]:
+    """A row per implementation, and a column for each thing that is known of it."""
+    grid = Grid(view, ("mean", "range", *EXTRAS.values()))
+    for contest in contests:
+        for name, entry, details in _entrants(view, contest):
+            for column, each in {"mean": entry, **details}.items():
+                grid.put("", name, column, contest.run, each)
+    for contest, figure in published.beside(view, contests):
+        entry = Entry(digits.counted(figure.value))
+        grid.put(_published_title(figure), figure.library, "mean", contest.run, entry)
+    cell = contests[0].cell
+    count = digits.operation_count(cell.counts) if cell.category != "operation" else ""
+    return grid.tables(f"{title} over {contests[0].field}", count)
+
+
+def _many_fields(view: View, contests: Sequence[Contest], title: str) -> tuple[Table, ...]:
+    """A column per field, and a block for each thing that is known."""
+    grid, columns = Grid(view), _short_names([contest.field for contest in contests])
+    grid.block("mean")
+    for contest, figure in published.beside(view, contests):
+        place = (figure.library, columns[contest.field], contest.run)
+        grid.put(_published_title(figure), *place, Entry(digits.counted(figure.value)))
+    for block in ("range", *EXTRAS.values()):
+        grid.block(block)
+    for contest in contests:
+        for name, entry, details in _entrants(view, contest):
+            for block, each in {"mean": entry, **details}.items():
+                grid.put(block, name, columns[contest.field], contest.run, each)
+    return grid.tables(title)
+
+
+def _short_names(fields: Sequence[str]) -> dict[str, str]:
+    """`(2^20-3)^4` for `GF(2^20-3)[t]/(t^4-2)`, unless two fields would then look alike."""
+    short = {f: re.sub(r"^GF(\([^()]+\))\[t\]/\(t(\^\d+)[-+]\d+\)$", r"\1\2", f) for f in fields}
+    return short if len(set(short.values())) == len(short) else {field: field for field in fields}
 
 
 def _counts(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
-    grid = Grid(view, ("time", "range", *EXTRAS.values()))
-    known = grouped(published.beside(view, contests), lambda pair: pair[0])
-    for contest in contests:
-        block = f"{contest.trace} over {contest.field}"
-        if contest.cell.category != "operation":
-            grid.block(block, filter(None, [digits.operation_count(contest.cell.counts)]))
-        for name, entry in view.entries(contest).items():
-            if entry.reading and entry.reading.measurement.status != "unsupported":
-                details = _details(entry.reading) if entry.reading.has_figure else {}
-                for column, each in {"time": entry, **details}.items():
-                    grid.put(block, view.flagged(name), column, contest.run, each)
-        for _, figure in known.get(contest, ()):
-            entry = Entry(digits.counted(figure.value), label=f"{figure.unit}, {figure.machine}")
-            grid.put(block, f"published: {figure.library}", "time", contest.run, entry)
-    note = "The mean over the operands, and the range where the count depends on them."
-    return grid.tables("Cost of one run", note)
-
-
-def _product_entry(reading: Reading) -> Entry:
-    extras = reading.figure.extras
-    body = extras["body_cycles"]
-    ends = (extras.get("body_cycles_lo", body), extras.get("body_cycles_hi", body))
-    details = ["–".join(map(digits.counted, ends))] if ends[0] != ends[1] else []
-    if "callable_cycles" in extras:
-        details.append(f"{digits.counted(extras['callable_cycles'])} callable")
-    return Entry(digits.counted(body), reading, ", ".join(details))
+    tables: tuple[Table, ...] = ()
+    for trace, own in grouped(contests, lambda contest: contest.trace).items():
+        several = len({contest.field for contest in own}) > 1
+        tables += (_many_fields if several else _one_field)(view, own, trace)
+    return tables
 
 
 def _products(view: View, contests: Sequence[Contest]) -> tuple[tuple[Table, ...], list[Published]]:
@@ -64,22 +96,35 @@ def _products(view: View, contests: Sequence[Contest]) -> tuple[tuple[Table, ...
         for reading in contest.ranked
         if {"product_bits", "body_cycles"} <= reading.figure.extras.keys()
     ]
-    readings.sort(key=lambda reading: reading.figure.extras["product_bits"])
-    grid, columns = Grid(view), {}
-    for reading in readings:
-        column = f"{reading.figure.extras['product_bits']:.0f} bits"
-        columns[reading.run, reading.cell.target, reading.cell.field] = column
-        name = view.flagged(reading.cell.contestant)
-        grid.put("Counted here", name, column, reading.run, _product_entry(reading))
-    figures = []
+    readings.sort(key=lambda reading: (reading.figure.extras["product_bits"], reading.index))
+    columns = {
+        (r.run, r.cell.target, r.cell.field): f"{r.figure.extras['product_bits']:.0f} bits"
+        for r in readings
+    }
+    grid, figures = Grid(view, list(columns.values())), []
+    grid.block("the bare body")
     for run, results in enumerate(view.standings.results):
         for figure in results.header.published:
-            place = columns.get((run, figure.target, figure.field))
-            if place and figure.trace == "product":
+            column = columns.get((run, figure.target, figure.field))
+            if column and figure.trace == "product":
                 figures.append(figure)
                 entry = Entry(digits.counted(figure.value))
-                grid.put(f"Published: {figure.machine}", figure.library, place, run, entry)
-    note = "Cycles of the full product without reduction: the bare body, then as a C function."
+                grid.put(_published_title(figure), figure.library, column, run, entry)
+    for reading in readings:
+        extras, cell = reading.figure.extras, reading.cell
+        body, called = extras["body_cycles"], extras.get("callable_cycles")
+        blocks = {
+            "the bare body": digits.counted(body),
+            "as a C function": digits.counted(called) if called else "",
+            "range of the body": _span(
+                *(extras.get(f"body_cycles_{e}", body) for e in ("lo", "hi"))
+            ),
+        }
+        place = (view.flagged(cell.contestant), columns[reading.run, cell.target, cell.field])
+        for block, text in blocks.items():
+            if text:
+                grid.put(block, *place, reading.run, Entry(text, reading))
+    note = "Cycles of the full product, without reduction."
     return grid.tables("Bare products", note, summary=True), figures
 
 
@@ -115,8 +160,8 @@ def target_section(view: View, contests: Sequence[Contest]) -> Section:
     extensions = [contest for contest in contests if contest.cell.field_kind == "extension"]
     tables, figures = _products(view, contests)
     tables += _counts(view, contests) + operations.inv_over_mul(view, extensions)
-    tables += _gains(view, contests)
     figures += [figure for _, figure in published.beside(view, contests)]
     notes = view.notes(tables) + published.credits(figures)
-    text = TIMERS.get(scope.timer, "")
+    tables += _gains(view, contests)
+    text = f"{TIMERS.get(scope.timer, '')} Where they depend on the operands, the range is given."
     return Section("results", scope.title, text, scope.mode, tables=tables, notes=notes)

@@ -53,7 +53,7 @@ def costs(
             row = {"time": entry, **_rates(reading)}
             if reading.has_figure and reading is not contest.ranked[0]:
                 margin = Margin.between(contest.ranked[0], reading)
-                text = ratio_text(margin) if margin.ratio.different else "tie"
+                text = ratio_text(margin) if margin.clear else "tie"
                 row["× fastest"] = Entry(text, disturbed=margin.disturbed)
             for column, each in row.items():
                 grid.put(block, name, column, contest.run, each)
@@ -75,7 +75,7 @@ def places(readings: Sequence[Reading]) -> dict[Reading, int]:
     found: dict[Reading, int] = {}
     leader = None
     for place, reading in enumerate(sorted(readings, key=lambda r: r.cycles), start=1):
-        if leader is None or Margin.between(leader, reading).ratio.different:
+        if leader is None or Margin.between(leader, reading).clear:
             leader, found[reading] = reading, place
         else:
             found[reading] = found[leader]
