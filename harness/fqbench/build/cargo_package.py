@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from fqbench.build.rustc import PROFILE
+from fqbench.build.rustc import profile
 from fqbench.build.tools import BuildFailure
 
 ROOT = "unit.rs"
@@ -54,7 +54,7 @@ def unit_manifest(name: str, folder: Path) -> str:
     tables |= {
         "package": {"name": name, "edition": "2024", "build": False},
         "lib": {"path": ROOT, "crate-type": ["cdylib"]},
-        "profile": {"release": {**PROFILE, "strip": "debuginfo"}},
+        "profile": {"release": {**profile(folder), "strip": "debuginfo"}},
         "workspace": {},
     }
     return "".join(f"{key} = {_inline(value)}\n" for key, value in tables.items())

@@ -14,8 +14,6 @@ from fqreport.schema import CompilerInfo
 OLDEST = (1, 85)  # For the 2024 edition.
 HOW_TO_GET = "install Rust 1.85 or later with rustup, or conda-forge's rust"
 
-PROFILE = {"opt-level": 3, "codegen-units": 1, "lto": "fat", "panic": "abort"}
-
 
 class NoRustError(Exception):
     """Its text says what is missing, and how to get it."""
@@ -70,10 +68,16 @@ def rust_flags(toolchain: Toolchain) -> tuple[str, ...]:
     return (*flags, *os.environ.get("RUSTFLAGS", "").split())
 
 
+def profile(adapter: Path) -> dict[str, object]:
+    """Link-time optimisation inlines across crates. It takes seconds, so only if there are any."""
+    across_crates = {"lto": "fat"} if (adapter / "Cargo.toml").exists() else {}
+    return {"opt-level": 3, "codegen-units": 1, **across_crates, "panic": "abort"}
+
+
 def compiler_info(contestant: Contestant) -> CompilerInfo:
     """Of the compiler that builds the contestant's traces."""
     toolchain = contestant.toolchain
     if contestant.variant.language != "rust":
         return CompilerInfo(toolchain.description, toolchain.flags, toolchain.label)
-    flags = (*(f"-C{name}={value}" for name, value in PROFILE.items()), *rust_flags(toolchain))
-    return CompilerInfo(find_rust().description, flags, toolchain.label)
+    flags = (f"-C{name}={value}" for name, value in profile(contestant.library.folder).items())
+    return CompilerInfo(find_rust().description, (*flags, *rust_flags(toolchain)), toolchain.label)

@@ -1,0 +1,52 @@
+"""Declares a field to ark-ff as its curve crates do: by macros that take the modulus as text."""
+
+import itertools
+from collections.abc import Callable
+
+from fqbench.adapters.model import Variant
+from fqbench.adapters.rust_members import module_source
+from fqbench.fields.model import ExtensionField, Field, PrimeField
+from fqgen.request import Machine
+
+_OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
+_DERIVED_WORDS = 13  # Its largest named type. The macro unrolls, so larger fields go without it.
+
+
+def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
+    p = field.characteristic
+    w = field.binomial if isinstance(field, ExtensionField) and field.degree == 2 else None
+    if p == 2 or not (w or isinstance(field, PrimeField)):
+        return []
+    words, suffix = field.coefficient_words, "2" if w else ""
+    found = []
+    for name in ("Fp", "SmallFp") if words == 1 else ("Fp",):
+        if not wanted(name + suffix, True):
+            continue
+        items = [_base_field(name, p, words)]
+        if w:
+            small = next((each for each in (w, w - p) if abs(each) <= 16), 0)
+            element = 'ark_ff::MontFp!("{}")' if name == "Fp" else "BaseConfig::from_u128({})"
+            items.append(f"const W: Base = {element.format(w)};")
+            items.append(f"const MINUS_ONE: Base = {element.format(p - 1)};")
+            items.append(f"const SMALL_W: i32 = {small};")
+        found.append(
+            Variant(
+                name=name + suffix,
+                source=module_source("quadratic.rs" if w else "prime.rs", items),
+                operations=_OPERATIONS | ({"mul_base", "frobenius"} if w else set()),
+                summary=f"{'Fp2 over ' * bool(w)}{name}, in Montgomery form",
+                language="rust",
+                mul_size=(8 * words**2 + 4) * (4 if w else 1),
+                radix_bits=64 * words if name == "Fp" else p.bit_length(),
+            )
+        )
+    return found
+
+
+def _base_field(name: str, p: int, words: int) -> str:
+    # Only roots use the generator, and for those a non-square does.
+    generator = next(g for g in itertools.count(2) if pow(g, p // 2, p) == p - 1)
+    kind = "small" if name == "SmallFp" else "derived" if words <= _DERIVED_WORDS else "generic"
+    root = pow(generator, (p - 1) // ((p - 1) & (1 - p)), p)
+    declaration = f'{kind}_field!({words}, "{p}", "{generator}", "{root}");'
+    return f'#[macro_use] #[path = "declare.rs"] mod declare;\n{declaration}'

@@ -1,0 +1,5 @@
+//! A prime field.
+
+pub type Elt = Base;
+
+include!("arithmetic.rs");
