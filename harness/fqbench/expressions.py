@@ -100,8 +100,9 @@ class Parser:
         self._depth = 0
         self._juxtaposition = juxtaposition
 
-    def __len__(self) -> int:
-        return len(self._tokens) - 2
+    @property
+    def tokens(self) -> list[str]:
+        return self._tokens[:-2]
 
     def peek(self, ahead: int = 0) -> str:
         """The next token, or the one after it; empty at the end."""

@@ -125,6 +125,11 @@ def test_a_ladder_raises_to_a_power():
     assert run(text, k=777_777, x=3) == {"a": pow(3, 777_777, P)}
 
 
+def test_a_users_constant_does_not_reach_into_a_library():
+    text = "const a = 3\nuse kummer\nconst b = 4\nH[0..3] = hadamard(x, a, b, 1)"
+    assert list(run(text, x=10).values()) == [18, 8, 10, 4]
+
+
 def test_use_finds_blocks_beside_the_trace_and_names_their_file(tmp_path):
     (tmp_path / "mine.blocks").write_text(
         "block cube(a) -> b\n b = a^3\nend\nblock bad(a) -> b\n a = 1\nend"

@@ -57,7 +57,9 @@ class _Expansion:
         self._lowering = Lowering(self._call)
         self.draft = Draft(constants=self._lowering.constants, body=self._lowering.output)
         self.top = Scope(self.draft.tables, Budget())
-        self._declared: dict[str, Fraction] = {}  # The constants, which blocks see too.
+        self._declared: dict[str, Fraction] = {}  # The constants.
+        self._own_constants: set[str] = set()  # Those that no library's block can see.
+        self._visible: dict[str, dict[str, Fraction]] = {}  # The constants of each block.
         self._blocks: dict[str, Node] = {}
         self._least_lines: dict[str, int] = {}
         self._used: set[str] = set()
@@ -139,6 +141,8 @@ class _Expansion:
         value = rational_value(node.values[0], scope.numbers)
         self._declared[node.word] = scope.numbers[node.word] = value
         scope.bound[node.word] = node.word
+        if node.file == self._source:
+            self._own_constants.add(node.word)
         constant = Constant(node.word, value.numerator, divisor=value.denominator)
         self.draft.constants[node.word] = constant
 
@@ -157,6 +161,12 @@ class _Expansion:
         literals = Scope(scope.tables, scope.budget)  # A parameter may hide a constant.
         self._least_lines[node.word] = least_lines(node.body, self._least_lines, literals)
         self._blocks[node.word] = node
+        self._visible[node.word] = {
+            name: self._declared[name]
+            for name in node.mentions()
+            if name in self._declared
+            and (node.file == self._source or name not in self._own_constants)
+        }
 
     def assignment(self, node: Node, scope: Scope) -> None:
         assert not isinstance(node.values[0], Span)
@@ -178,8 +188,10 @@ class _Expansion:
             raise InputError(unknown_block(call.function, self._blocks))
         scope.budget.foresee(self._least_lines[block.word])
         arguments = self._lowering.arguments(call, scope)
-        inner = Scope(scope.tables, scope.budget, f"@{next(self._calls)}", dict(self._declared))
-        inner.bound = {name: name for name in self._declared}
+        inner = Scope(
+            scope.tables, scope.budget, f"@{next(self._calls)}", dict(self._visible[block.word])
+        )
+        inner.bound = {name: name for name in inner.numbers}
         parameters = [each for name in block.names for each in inner.spellings(name)]
         if len(arguments) != len(set(parameters)) or len(arguments) != len(parameters):
             raise InputError(

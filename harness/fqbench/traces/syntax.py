@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from fqbench import limits
@@ -28,7 +28,16 @@ class Node:
     values: tuple[Expression | Span, ...] = ()
     options: dict[str, tuple[Expression | Span, ...]] = field(default_factory=dict)
     body: list[Node] = field(default_factory=list)
-    weight: int = 1  # The lines that it counts as, each time that it is written out.
+    tokens: Sequence[str] = ()
+
+    @property
+    def weight(self) -> int:
+        """The lines that it counts as, each time that it is written out."""
+        return 1 + len(self.tokens) // limits.LINE_TOKENS
+
+    def mentions(self) -> set[str]:
+        """Its tokens, and those of the statements inside it."""
+        return set(self.tokens).union(*(node.mentions() for node in self.body))
 
 
 def _assignment(parser: Parser, node: Node) -> None:
@@ -158,7 +167,7 @@ def _statement(text: str, file: str, line: int) -> Node:
         hint = suggestion(keyword, [*_RULES, "title", "category", "field", "use"])
         raise InputError(f"expected `name = ...` or a keyword, found '{excerpt(text)}'{hint}")
     parser.finish()
-    node.weight += len(parser) // limits.LINE_TOKENS
+    node.tokens = parser.tokens
     return node
 
 
