@@ -4,15 +4,18 @@ from fqgen.kernel import Kernel
 from fqgen.request import Extension, FieldSpec, Machine, Prime
 from fqgen.small.arm import kernels as arm
 from fqgen.small.avr import kernels as avr
+from fqgen.small.calls import calling_assembly
 from fqgen.small.mips import kernels as mips
 
 
 def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
     match machine.arch, field:
         case "avr", Prime(p):
-            return avr.kernels(p, machine)
+            found, needs = avr.kernels(p, machine), ("__AVR_HAVE_MUL__", "an AVR with mul")
         case "arm7" | "thumb", Extension():
-            return arm.kernels(field, machine)
+            found, needs = arm.kernels(field, machine), ("__ARM_ARCH_ISA_ARM", "ARM state")
         case "mips32" | "mips32-oef", Extension():
-            return mips.kernels(field, machine)
-    return []
+            found, needs = mips.kernels(field, machine), ("__mips__", "MIPS32")
+        case _:
+            return []
+    return [calling_assembly(kernel, *needs) for kernel in found]

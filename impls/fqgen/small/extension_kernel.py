@@ -10,8 +10,6 @@ from fqgen.kernel import Kernel
 from fqgen.request import Extension, Machine
 from fqgen.tagged_templates import render_tagged
 
-_WIDE = frozenset({"wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"})
-
 
 def inversions(field: Extension) -> dict[str, str | None]:
     """The suffix of a kernel's name -> its inversion. The constant-time one comes first."""
@@ -48,8 +46,5 @@ def with_assembly(
     return replace(
         kernel,
         summary=f"{summary}; {inversion or 'Itoh–Tsujii'} inversion",
-        extras=kernel.extras - _WIDE,
-        wide_terms=0,
-        mul_size=4,
         focus=frozenset({"inv"} if sibling else ()),
     )

@@ -16,11 +16,11 @@ from fqgen.small.avr.back_end import AvrRoutine
 from fqgen.small.avr.function import function
 from fqgen.small.avr.products import METHODS, SIZES, emit_product, emit_square
 from fqgen.small.avr.program import Program
+from fqgen.small.calls import WIDE_FUNCTIONS
 
 # On bytes, any reduction by the form of p beats Montgomery's n² products.
 _PREFERRED = (LazyPseudoMersenne, PseudoMersenne, Solinas, Representation)
 _POINTERS = 3
-_WIDE = frozenset({"wide", "mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"})
 _INVERSIONS = ("divsteps", "euclid")
 
 
@@ -64,13 +64,13 @@ def _reduction(form: Representation, tag: str) -> str:
 def _lower(
     form: Representation, machine: Machine, method: str, name: str, original: Function, tag: str
 ) -> str:
-    if name in _WIDE:
+    if name in WIDE_FUNCTIONS:
         return ""
     if name == "mul":
-        bare, operands = f"fq_{tag}_product", "a->v, b->v"
+        bare, operands = f"fq_{tag}_bare_product", "a->v, b->v"
         assembly = emit_product(bare, form.words, method) + _reduction(form, tag)
     elif name == "sqr":
-        bare, operands = f"fq_{tag}_square", "a->v"
+        bare, operands = f"fq_{tag}_bare_square", "a->v"
         assembly = emit_square(bare, form.words)
     else:
         return _assembled(form, machine, tag, name)
@@ -87,9 +87,6 @@ def _kernel(form: Representation, machine: Machine, method: str, inversion: str)
         kernel,
         name=method,
         summary=f"AVR assembly: {METHODS[method].summary}; {form.summary}",
-        extras=kernel.extras - _WIDE,
-        wide_terms=0,
-        mul_size=4,
         variable_time=kernel.variable_time.union(branches),
     )
 
