@@ -44,6 +44,7 @@ def one_of_each(machine=X86):
     return [
         case(primes.below(2**64 - 2**40), "montgomery", machine),
         case(2**127 - 735, "pseudo-mersenne-karatsuba", machine),
+        case(2**127 - 1, "barrett", machine),  # Its rows are all shifts.
         case(2**130 - 5, "pseudo-mersenne-lazy", machine),
         case(primes.P192, "solinas", machine),
         case(primes.SECP256K1_ORDER, "montgomery", machine),

@@ -1,11 +1,9 @@
 """AArch64: mul and umulh, and one carry flag. After a subtraction, a clear flag is a borrow."""
 
-from fqgen.backends.assembly import Block, Fixed, Input, Operand, Register
-from fqgen.backends.listing import Listing
+from fqgen.backends.assembly import Assembly, Block, Fixed, Input, Operand, Register
 from fqgen.words.routine import Carry, Sign, Words
 from fqgen.words.values import ZERO, Word
 
-REGISTERS = 22
 _SELECTED_AT_ONCE = 7
 
 
@@ -13,18 +11,19 @@ def _source(word: Word) -> Operand:
     return Fixed("xzr") if word == ZERO else Input(word, "r")
 
 
-class AArch64(Listing):
+class AArch64(Assembly):
     condition = "FQ_AARCH64"
+    registers = 22
 
     def emit_product(self, x: Word, y: Word) -> tuple[Word, Word]:
-        block = Block(self, REGISTERS)
+        block = Block(self)
         low, high = block.fresh(), block.fresh()
         block.emit("mul", low, _source(x), _source(y))
         block.emit("umulh", high, _source(x), _source(y))
         block.close()
         return low.word, high.word
 
-    def _carry_chain(
+    def carry_chain(
         self, block: Block, sign: Sign, x: Words, y: Words, carry_in: Word
     ) -> list[Register]:
         first, later = ("adds", "adcs") if sign == "+" else ("subs", "sbcs")
@@ -39,28 +38,18 @@ class AArch64(Listing):
             block.emit(mnemonic, registers[-1], _source(u), _source(v))
         return registers
 
-    def emit_chain(
-        self, sign: Sign, x: Words, y: Words, carry: Carry, carry_in: Word = ZERO
-    ) -> tuple[list[Word], Word]:
-        block = Block(self, REGISTERS)
-        words = [register.word for register in self._carry_chain(block, sign, x, y, carry_in)]
-        out = ZERO
-        if carry in ("bit", "mask"):
-            register, flag = block.fresh(), Fixed("cs" if sign == "+" else "cc")
-            block.emit("cset" if carry == "bit" else "csetm", register, flag)
-            out = Word(1, register.word.id) if carry == "bit" else register.word
-        if block.fits():
-            block.close()
-            return words, out
-        half = len(x) // 2
-        low, between = self.emit_chain(sign, x[:half], y[:half], "bit", carry_in)
-        high, out = self.emit_chain(sign, x[half:], y[half:], carry, between)
-        return low + high, out
+    def read_flag(self, block: Block, sign: Sign, carry: Carry) -> Register:
+        register, flag = block.fresh(), Fixed("cs" if sign == "+" else "cc")
+        block.emit("cset" if carry == "bit" else "csetm", register, flag)
+        return register
+
+    def move_on_borrow(self, block: Block, register: Register, word: Word) -> None:
+        block.emit("csel", register, register, _source(word), Fixed("cs"))
 
     def emit_select(self, mask: Word, x: Words, y: Words) -> list[Word]:
         pairs, words = list(zip(x, y, strict=True)), []
         for start in range(0, len(pairs), _SELECTED_AT_ONCE):
-            block = Block(self, REGISTERS)
+            block = Block(self)
             block.emit("cmp", Input(mask, "r"), Fixed("#0"))
             for u, v in pairs[start : start + _SELECTED_AT_ONCE]:
                 register = block.fresh()
@@ -68,13 +57,3 @@ class AArch64(Listing):
                 words.append(register.word)
             block.close()
         return words
-
-    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
-        block = Block(self, REGISTERS)
-        registers = self._carry_chain(block, "-", x, y, ZERO)[: len(other)]
-        for register, word in zip(registers, other, strict=True):
-            block.emit("csel", register, register, _source(word), Fixed("cs"))
-        if not block.fits():
-            return super().emit_difference_or(x, y, other)
-        block.close()
-        return [register.word for register in registers]

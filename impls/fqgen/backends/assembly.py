@@ -6,11 +6,13 @@ optimisation level, even if every operand that may be a register is one.
 """
 
 import textwrap
+from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from fqgen.backends.listing import Listing
-from fqgen.words.values import Word
+from fqgen.words.routine import Carry, Sign, Words
+from fqgen.words.values import ZERO, Word
 
 MAX_OPERANDS = 30  # gcc's limit, where one that is updated counts twice.
 
@@ -50,9 +52,8 @@ Operand: TypeAlias = Register | Input | Fixed | View
 
 
 class Block:
-    def __init__(self, code: Listing, registers: int) -> None:
+    def __init__(self, code: "Assembly") -> None:
         self._code = code
-        self._registers = registers
         self._outputs: dict[Register, Word | None] = {}
         self._instructions: list[tuple[str, tuple[Operand, ...]]] = []
 
@@ -75,7 +76,7 @@ class Block:
 
     def _spare_registers(self) -> int:
         fixed = sum(operand.place in ("r", "d") for operand in self._inputs())
-        return self._registers - len(self._outputs) - fixed
+        return self._code.registers - len(self._outputs) - fixed
 
     def fits(self) -> bool:
         updated = sum(word is not None for word in self._outputs.values())
@@ -84,6 +85,8 @@ class Block:
 
     def close(self) -> None:
         assert self.fits()
+        if not self._instructions:
+            return
         code, spare = self._code, self._spare_registers()
         names: dict[Operand, str] = {}
         outputs, inputs = [], []
@@ -121,3 +124,46 @@ def _spell(operand: Operand, names: dict[Operand, str]) -> str:
     if isinstance(operand, View):
         return f"%{operand.modifier}[{names[operand.register]}]"
     return operand.text if isinstance(operand, Fixed) else f"%[{names[operand]}]"
+
+
+class Assembly(Listing):
+    """A processor with a carry flag. A chain that is too long for one statement is cut in two."""
+
+    registers: ClassVar[int]  # The most that a statement may ask for.
+
+    @abstractmethod
+    def carry_chain(
+        self, block: Block, sign: Sign, x: Words, y: Words, carry_in: Word
+    ) -> list[Register]:
+        """x ± (y + carry_in), which leaves its carry or borrow in the flag."""
+
+    @abstractmethod
+    def read_flag(self, block: Block, sign: Sign, carry: Carry) -> Register:
+        """That flag as a bit or a mask."""
+
+    @abstractmethod
+    def move_on_borrow(self, block: Block, register: Register, word: Word) -> None: ...
+
+    def emit_chain(
+        self, sign: Sign, x: Words, y: Words, carry: Carry, carry_in: Word = ZERO
+    ) -> tuple[list[Word], Word]:
+        block = Block(self)
+        words = [register.word for register in self.carry_chain(block, sign, x, y, carry_in)]
+        out = self.read_flag(block, sign, carry).word if carry in ("bit", "mask") else ZERO
+        if block.fits():
+            block.close()
+            return words, Word(1, out.id) if carry == "bit" else out
+        half = len(x) // 2
+        low, between = self.emit_chain(sign, x[:half], y[:half], "bit", carry_in)
+        high, out = self.emit_chain(sign, x[half:], y[half:], carry, between)
+        return low + high, out
+
+    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
+        block = Block(self)
+        registers = self.carry_chain(block, "-", x, y, ZERO)[: len(other)]
+        for register, word in zip(registers, other, strict=True):
+            self.move_on_borrow(block, register, word)
+        if not block.fits():
+            return super().emit_difference_or(x, y, other)
+        block.close()
+        return [register.word for register in registers]

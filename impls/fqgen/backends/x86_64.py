@@ -1,12 +1,8 @@
 """x86-64, with and without BMI2 and ADX, in AT&T syntax: the destination comes last."""
 
-from fqgen.backends.assembly import Block, Fixed, Input, Operand, Register, View
-from fqgen.backends.listing import Listing
+from fqgen.backends.assembly import Assembly, Block, Fixed, Input, Operand, Register, View
 from fqgen.words.routine import Carry, Sign, Words
 from fqgen.words.values import ZERO, Number, Word
-
-# Of 16: the stack pointer, the frame pointer, and one for a realigned or sanitized frame.
-REGISTERS = 13
 
 
 def _source(word: Word) -> Input:
@@ -18,19 +14,21 @@ def _source_or_immediate(word: Word) -> Operand:
     return Fixed(f"${signed}") if word.constant and -(2**31) <= signed < 2**31 else _source(word)
 
 
-class X86(Listing):
+class X86(Assembly):
     """Any x86-64: one carry flag, and a product that overwrites it."""
 
     condition = "FQ_X86_64"
+    # Of 16: the stack pointer, the frame pointer, and one for a realigned or sanitized frame.
+    registers = 13
 
     def emit_product(self, x: Word, y: Word) -> tuple[Word, Word]:
-        block = Block(self, REGISTERS)
+        block = Block(self)
         low, high = block.holding(x, "a"), block.fresh("d")
         block.emit("mulq", _source(y))
         block.close()
         return low.word, high.word
 
-    def _carry_chain(
+    def carry_chain(
         self, block: Block, sign: Sign, x: Words, y: Words, carry_in: Word
     ) -> list[Register]:
         first, later = ("addq", "adcq") if sign == "+" else ("subq", "sbbq")
@@ -45,28 +43,18 @@ class X86(Listing):
             registers.append(register)
         return registers
 
-    def emit_chain(
-        self, sign: Sign, x: Words, y: Words, carry: Carry, carry_in: Word = ZERO
-    ) -> tuple[list[Word], Word]:
-        block = Block(self, REGISTERS)
-        words = [register.word for register in self._carry_chain(block, sign, x, y, carry_in)]
-        out = ZERO
-        if carry in ("bit", "mask"):
-            register = block.holding(ZERO)
-            block.emit("adcq" if carry == "bit" else "sbbq", Fixed("$0"), register)
-            out = Word(1, register.word.id) if carry == "bit" else register.word
-        if block.fits():
-            block.close()
-            return words, out
-        half = len(x) // 2
-        low, between = self.emit_chain(sign, x[:half], y[:half], "bit", carry_in)
-        high, out = self.emit_chain(sign, x[half:], y[half:], carry, between)
-        return low + high, out
+    def read_flag(self, block: Block, sign: Sign, carry: Carry) -> Register:
+        register = block.holding(ZERO)
+        block.emit("adcq" if carry == "bit" else "sbbq", Fixed("$0"), register)
+        return register
+
+    def move_on_borrow(self, block: Block, register: Register, word: Word) -> None:
+        block.emit("cmovcq", _source(word), register)
 
     def emit_select(self, mask: Word, x: Words, y: Words) -> list[Word]:
         words = []
         for start in range(0, len(x), 6):
-            block = Block(self, REGISTERS)
+            block = Block(self)
             block.emit("testq", Input(mask, "r"), Input(mask, "r"))
             for u, v in zip(x[start : start + 6], y[start : start + 6], strict=True):
                 register = block.holding(u)
@@ -75,16 +63,6 @@ class X86(Listing):
             block.close()
         return words
 
-    def emit_difference_or(self, x: Words, y: Words, other: Words) -> list[Word]:
-        block = Block(self, REGISTERS)
-        registers = self._carry_chain(block, "-", x, y, ZERO)[: len(other)]
-        for register, word in zip(registers, other, strict=True):
-            block.emit("cmovcq", _source(word), register)
-        if not block.fits():
-            return super().emit_difference_or(x, y, other)
-        block.close()
-        return [register.word for register in registers]
-
 
 class X86Adx(X86):
     """mulx leaves the flags alone, and adcx and adox each carry through a flag of their own."""
@@ -92,7 +70,7 @@ class X86Adx(X86):
     condition = "FQ_X86_64_ADX"
 
     def emit_product(self, x: Word, y: Word) -> tuple[Word, Word]:
-        block = Block(self, REGISTERS)
+        block = Block(self)
         low, high = block.fresh(), block.fresh()
         block.emit("mulxq", Input(x, "d"), Fixed("%%rdx") if x == y else _source(y), low, high)
         block.close()
@@ -107,7 +85,7 @@ class X86Adx(X86):
     def _row_in_pieces(self, total: Words, x: Words, factor: Word, extra: Word) -> list[Word]:
         """total + x·factor + extra. A piece of k words, with those addends, fits k + 1 words."""
         for zero_in_memory in (True, False):
-            block = Block(self, REGISTERS)
+            block = Block(self)
             words = self._row_block(block, total, x, factor, extra, zero_in_memory)
             if block.fits():
                 block.close()
@@ -170,7 +148,7 @@ class X86Adx(X86):
         return words
 
     def emit_add_squares(self, cross: Number, x: Number) -> Number:
-        block = Block(self, REGISTERS)
+        block = Block(self)
         rdx, high = block.fresh("d"), block.fresh()
         block.emit("xorl", View(high, "k"), View(high, "k"))
         registers: list[Register] = []
