@@ -50,11 +50,15 @@ FQB_INLINE void fqb_sub(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_el
     ctx->field->sub(*r, *a, *b);
 }
 FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) { ctx->field->neg(*r, *a); }
-/* Left alone, the compiler calls the parts of even a two-word product. */
-#if LOG_BITS <= 8
-__attribute__((flatten))
+
+// Left alone, the compiler calls the parts of even a two-word product. Above two words a call of
+// the whole costs next to nothing, and saves long traces minutes of compiling.
+#if LOG_BITS <= 7
+#define PRODUCT __attribute__((flatten)) FQB_INLINE
+#else
+#define PRODUCT static __attribute__((noinline))
 #endif
-FQB_INLINE void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
+PRODUCT void fqb_mul(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b) {
   ctx->field->mul(*r, *a, *b);
 }
 FQB_INLINE void fqb_inv(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {

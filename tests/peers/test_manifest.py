@@ -24,6 +24,7 @@ def entry(tmp_path, extra="", **replaced):
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: b"\xef\xbb\xbf" + text.encode(),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace(" = ", "\xa0= ").encode(),
         lambda text: text.replace(" = ", "\t=\t").rstrip().encode(),
         lambda text: text.replace("\n", ";\n\n").replace("\n;", "\n").encode(),
         lambda text: text.replace("pkg_config", "pkg-config").replace("max_", "max-").encode(),

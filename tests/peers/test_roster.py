@@ -186,6 +186,7 @@ def test_each_lib_loads_its_own_binary(tmp_path):
         packaged,
         tmp_path / "lib" / packaged.name,
     ]
+    assert roster.messages[0].endswith("but with the headers of another build")
     assert names(Roster(["gmp@copy/mpz"], libs=libs)) == ["gmp@copy/mpz"]
 
 

@@ -81,7 +81,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _tables(file: Path) -> tuple[Keys, list[Keys]]:
     """The top of the file, and each [[variant]]."""
-    text = read_text(file)
+    text = read_text(file).replace("\xa0", " ")
     if '"""' not in text and "'''" not in text:  # In a text of several lines, `;` may be meant.
         text = re.sub(r";[ \t]*$", "", text, flags=re.MULTILINE)
     try:

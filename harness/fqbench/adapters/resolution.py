@@ -146,15 +146,19 @@ def _within(paths: Sequence[str], folder: Path) -> bool:
 
 
 def _check_origin(manifest: Manifest, build: Build, findings: Findings) -> str:
-    """Refuses a --lib folder that the compiler passed over for the packaged build."""
+    """Refuses a --lib folder that the compiler passed over. Returns a warning if it half did."""
     if not build.named or build.prefix is None or manifest.build:
         return ""
-    if _within(findings.binaries[:1], build.prefix):
-        return ""
-    if not _within(findings.headers, build.prefix) and (manifest.probe or findings.binaries):
+    binary = _within(findings.binaries[:1], build.prefix)
+    headers = _within(findings.headers, build.prefix)
+    if build.prefix == tuned_prefix() and not binary:
+        raise UnavailableError(f"it has not been built here; run ./just tune-peers {manifest.name}")
+    if not binary and not headers and (manifest.probe or findings.binaries):
         cause = f"{build.prefix} holds no build of it; name the --prefix that it was installed in"
         raise UnavailableError(cause)
-    if findings.binaries:
-        name = "@".join(filter(None, (manifest.name, build.label)))
+    name = "@".join(filter(None, (manifest.name, build.label)))
+    if findings.binaries and not binary:
         return f"{name} takes its headers from {build.prefix}, but loads {findings.binaries[0]}"
+    if manifest.probe and not headers:
+        return f"{name} loads {findings.binaries[0]}, but with the headers of another build"
     return ""
