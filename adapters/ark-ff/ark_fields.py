@@ -1,5 +1,6 @@
 """Declares a field to ark-ff as its curve crates do: by macros that take the modulus as text."""
 
+import dataclasses
 import itertools
 from collections.abc import Callable
 
@@ -20,8 +21,6 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
     words, suffix = field.coefficient_words, "2" if w else ""
     found = []
     for name in ("Fp", "SmallFp") if words == 1 else ("Fp",):
-        if not wanted(name + suffix, True):
-            continue
         items = [_base_field(name, p, words)]
         if w:
             small = next((each for each in (w, w - p) if abs(each) <= 16), 0)
@@ -40,7 +39,18 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
                 radix_bits=64 * words if name == "Fp" else p.bit_length(),
             )
         )
-    return found
+    # The derived code asks for the feature `asm` of the crate that it lands in. Neither form is
+    # the faster one everywhere, so both run.
+    if _has_assembly(p, words, machine):
+        name, summary = f"{found[0].name}-asm", f"{found[0].summary}, with the feature asm"
+        flags = ('--cfg=feature="asm"',)
+        found.append(dataclasses.replace(found[0], name=name, summary=summary, flags=flags))
+    return [each for each in found if wanted(each.name, True)]
+
+
+def _has_assembly(p: int, words: int, machine: Machine) -> bool:
+    spare_bit = p >> 64 * (words - 1) < 2**63 - 1
+    return 2 <= words <= 6 and spare_bit and {"bmi2", "adx"} <= machine.features
 
 
 def _base_field(name: str, p: int, words: int) -> str:

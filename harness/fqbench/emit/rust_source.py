@@ -167,7 +167,12 @@ class _Printer:
             lines += _braced("if rounds & 1 != 0", one)
         else:
             lines += _braced("for _ in 0..rounds", one)
-        if program.link:
+        if program.link and program.link.space == "v":
+            # LLVM would hold a local that is read by the byte in pieces, throughout the loop.
+            lines.append(
+                f"wait_for(&mut start, std::hint::black_box(&{{ v{program.link.index} }}));"
+            )
+        elif program.link:
             lines.append(f"wait_for(&mut start, {_pointer(program.link)});")
         return lines
 
