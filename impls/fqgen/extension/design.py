@@ -121,7 +121,8 @@ class Design:
             return ring.finish([ring.reduce(value) for value in wide])
         operands = self._elements(ring, "ab" if function == "mul_wide" else "a")
         columns = formulas.columns(w, (1, 0, operands[0], operands[-1]))
-        return ring.finish([ring.wide_dot(terms) for terms in columns])
+        sums = [ring.wide_dot(terms) for terms in columns]
+        return ring.finish([]) + [f"r->c[{i}] = {value.name};" for i, value in enumerate(sums)]
 
     def word_body(self, function: str) -> list[str]:
         """The statements of a function in GF(p) that leaves its result in *r."""

@@ -37,7 +37,10 @@ class Ring(ABC):
 
     def finish(self, outputs: Sequence[Value]) -> list[str]:
         """Stores the outputs in r->c. Every load comes before, so r may alias an operand."""
-        return self._lines + [f"r->c[{i}] = {value.name};" for i, value in enumerate(outputs)]
+        return self._lines + [self._store(i, value) for i, value in enumerate(outputs)]
+
+    def _store(self, index: int, value: Value) -> str:
+        return f"r->c[{index}] = {value.name};"
 
     def centered(self, factor: int) -> int:
         return (factor + self.p // 2) % self.p - self.p // 2

@@ -8,7 +8,7 @@ computed in one word, and any other in two. There are two reductions:
 - fold: for p = 2^n − c, the bits from n up are multiplied by c and added back. a is held as itself.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -17,6 +17,9 @@ from fqgen.extension.ring import Ring, Term, Value
 
 Reduction: TypeAlias = Literal["montgomery", "fold"]
 
+# From this many terms on, gcc gains by summing a column in vectors; with fewer it loses.
+_VECTOR_TERMS = 8
+
 
 def fold_form(p: int) -> tuple[int, int] | None:
     """The n and c of p = 2^n − c, if c² < 2^n or c = −1."""
@@ -24,6 +27,17 @@ def fold_form(p: int) -> tuple[int, int] | None:
     if ((1 << n) - p) ** 2 < 1 << n:
         return n, (1 << n) - p
     return (n - 1, -1) if p == (1 << n - 1) + 1 else None
+
+
+def _packed(
+    values: Sequence[Value], limit: int, add: Callable[[Value, Value], Value]
+) -> list[Value]:
+    """Adds neighbours for as long as their sum stays below the limit."""
+    sums = [values[0]]
+    for value in values[1:]:
+        fits = sums[-1].bound + value.bound < limit
+        sums.append(add(sums.pop(), value) if fits else value)
+    return sums
 
 
 @dataclass(frozen=True)
@@ -112,11 +126,22 @@ class WordRing(Ring):
     def wide_dot(self, terms: Iterable[Term]) -> Value:
         products = [self._times(self._multiple(x, c), y) for c, x, y in self._merged(terms)]
         # Sums are free of carries within a word, and of reductions below the limit.
-        sums = self._packed(self._packed(products, self._word), self._limit)
+        add = (
+            self._scalar_plus if self._bits == 64 and len(products) < _VECTOR_TERMS else self._plus
+        )
+        sums = _packed(_packed(products, self._word, add), self._limit, self._plus)
         while len(sums) > 1:
             x, y, *sums = sums
             sums.append(self.load_wide(f"fq_TAG_double_add({x.name}, {y.name})"))
         return sums[0]
+
+    def _scalar_plus(self, x: Value, y: Value) -> Value:
+        return self.integer(f"fq_TAG_scalar({x.name} + {y.name})", x.bound + y.bound)
+
+    def _store(self, index: int, value: Value) -> str:
+        if self._bits == 64 and index % 2:
+            return f"fq_TAG_put(&r->c[{index}], {value.name});"
+        return super()._store(index, value)
 
     def _multiple(self, x: Value, factor: int) -> Value:
         """A word congruent to factor·x."""
@@ -125,14 +150,6 @@ class WordRing(Ring):
             x, size = self.scale(x, size), 1
         x = self._negated(x) if factor < 0 else x
         return x if size == 1 else self._times(x, self._literal(size))
-
-    def _packed(self, values: Sequence[Value], limit: int) -> list[Value]:
-        """Adds neighbours for as long as their sum stays below the limit."""
-        sums = [values[0]]
-        for value in values[1:]:
-            fits = sums[-1].bound + value.bound < limit
-            sums.append(self._plus(sums.pop(), value) if fits else value)
-        return sums
 
     def reduce(self, x: Value) -> Value:
         """x/radix mod p."""
