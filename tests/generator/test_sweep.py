@@ -50,7 +50,9 @@ def test_every_variant(start, numbers, tmp_path):
 
 @needs_adx
 @pytest.mark.parametrize("words", range(1, 10))
-@pytest.mark.parametrize("command", ["gcc -O2", "/usr/bin/gcc -O2", "/usr/bin/gcc -O0"])
+@pytest.mark.parametrize(
+    "command", ["gcc -O2", "/usr/bin/gcc -O2", "/usr/bin/gcc -O0 -ftoplevel-reorder"]
+)
 def test_word_boundaries_under_each_gcc(command, words, tmp_path):
     cases = [c for p in primes.around_boundary(words) for c in every_variant(p, X86)]
     cases = [c for c in cases if c.kernel.name in ("montgomery", "pseudo-mersenne")]
