@@ -1,7 +1,8 @@
 """Compares each library adapter with a loop written directly on that library's API.
 
 The loops of loops/ enter one run as whole workloads, so the same clock times both and the oracle
-checks both. Arguments are passed to `fqbench bench`. Exits with 1 if an adapter is over 5% slower.
+checks both. Arguments name adapters or variants; any others are passed to `fqbench bench`.
+Exits with 1 if an adapter is over 5% slower.
 """
 
 import csv
@@ -72,25 +73,25 @@ def write_adapter(folder: Path, library: str) -> None:
     (folder / f"{library}-by-hand" / "adapter.toml").write_text(text)
 
 
-def write_suite(folder: Path, libraries: list[str]) -> Path:
+def write_suite(folder: Path, chosen: list[tuple[str, str]]) -> Path:
     text = ""
-    for library in libraries:
-        for variant, field in FIELDS[library].items():
-            group: dict[str, object] = {
-                "fields": [field],
-                "traces": [*OPERATIONS],
-                "modes": ["latency"],
-                "impls": [f"{library}/{variant}"],
-            }
-            loops = [f"{operation}-loop.trace" for operation in OPERATIONS]
-            by_hand = [f"{library}-by-hand/{variant}.{operation}" for operation in OPERATIONS]
-            text += f"[[group]]\n{table(group)}"
-            text += f"[[group]]\n{table(group | {'traces': loops, 'impls': by_hand})}"
+    for library, variant in chosen:
+        field = FIELDS[library][variant]
+        group: dict[str, object] = {
+            "fields": [field],
+            "traces": [*OPERATIONS],
+            "modes": ["latency"],
+            "impls": [f"{library}/{variant}"],
+        }
+        loops = [f"{operation}-loop.trace" for operation in OPERATIONS]
+        by_hand = [f"{library}-by-hand/{variant}.{operation}" for operation in OPERATIONS]
+        text += f"[[group]]\n{table(group)}"
+        text += f"[[group]]\n{table(group | {'traces': loops, 'impls': by_hand})}"
     (folder / "by-hand.toml").write_text(text)
     return folder / "by-hand.toml"
 
 
-def measure(libraries: list[str], options: list[str]) -> dict[tuple[str, str, str], float]:
+def measure(chosen: list[tuple[str, str]], options: list[str]) -> dict[tuple[str, str, str], float]:
     """Cycles by implementation, field and trace."""
     folder = cache_folder() / "by-hand"  # A fixed place, so that the builds are kept.
     folder.mkdir(parents=True, exist_ok=True)
@@ -98,7 +99,7 @@ def measure(libraries: list[str], options: list[str]) -> dict[tuple[str, str, st
     for library in FIELDS:
         write_adapter(folder, library)
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "fqbench", "bench", str(write_suite(folder, libraries))]
+        command = [sys.executable, "-m", "fqbench", "bench", str(write_suite(folder, chosen))]
         command += ["--adapters", str(folder), "--format", "csv", "--out", f"{scratch}/run.jsonl"]
         done = subprocess.run([*command, *options], stdout=subprocess.PIPE, text=True, check=False)
     if done.returncode:
@@ -111,23 +112,23 @@ def measure(libraries: list[str], options: list[str]) -> dict[tuple[str, str, st
 
 
 def main(words: list[str]) -> int:
-    libraries = [word for word in words if word in FIELDS] or list(FIELDS)
-    cycles = measure(libraries, [word for word in words if word not in FIELDS])
+    every = [(library, variant) for library in FIELDS for variant in FIELDS[library]]
+    chosen = [each for each in every if each[0] in words or "/".join(each) in words] or every
+    names = {*FIELDS, *map("/".join, every)}
+    cycles = measure(chosen, [word for word in words if word not in names])
     print(f"{'':18}{'field':16}{'':4}{'adapter':>9}{'by hand':>9}{'ratio':>7}")
     slow = False
-    for library in libraries:
-        for variant, spelling in FIELDS[library].items():
-            field = parse_field(spelling).canonical
-            for operation, (_, passes) in OPERATIONS.items():
-                ours = cycles[f"{library}/{variant}", field, operation]
-                loop = cycles[
-                    f"{library}-by-hand/{variant}.{operation}", field, f"{operation}-loop"
-                ]
-                by_hand = loop / (2 * passes)
-                mark = "  slow" * (ours > TOLERANCE * by_hand)
-                slow |= bool(mark)
-                name = f"{library + '/' + variant:18}{spelling:16}{operation:4}"
-                print(f"{name}{ours:9.1f}{by_hand:9.1f}{ours / by_hand:7.2f}{mark}")
+    for library, variant in chosen:
+        spelling = FIELDS[library][variant]
+        field = parse_field(spelling).canonical
+        for operation, (_, passes) in OPERATIONS.items():
+            ours = cycles[f"{library}/{variant}", field, operation]
+            loop = cycles[f"{library}-by-hand/{variant}.{operation}", field, f"{operation}-loop"]
+            by_hand = loop / (2 * passes)
+            mark = "  slow" * (ours > TOLERANCE * by_hand)
+            slow |= bool(mark)
+            name = f"{library + '/' + variant:18}{spelling:16}{operation:4}"
+            print(f"{name}{ours:9.1f}{by_hand:9.1f}{ours / by_hand:7.2f}{mark}")
     return int(slow)
 
 
