@@ -145,7 +145,8 @@ def clocks() -> None:
         gaps = [abs(x.extras["clock_over_ticks"] - 1) for x in figures(quick(timer)).values()]
         print(
             f"  {timer} against rdtsc around the same loop: within 5% in "
-            f"{share([gap <= 0.05 for gap in gaps])}; median {median(gaps):.2%}, most {max(gaps):.2%}"
+            f"{share([gap <= 0.05 for gap in gaps])}; "
+            f"median {median(gaps):.2%}, most {max(gaps):.2%}"
         )
 
 

@@ -51,7 +51,8 @@ def test_version():
 )
 def test_bash_completes(line, offered):
     script = fqbench("completion", "bash").out
-    script += f'\nCOMP_WORDS=({line}); COMP_CWORD={line.count(" ")}; _shtab_fqbench; echo "${{COMPREPLY[@]}}"'
+    script += f"\nCOMP_WORDS=({line}); COMP_CWORD={line.count(' ')}"
+    script += '; _shtab_fqbench; echo "${COMPREPLY[@]}"'
     assert subprocess.check_output(["bash"], input=script, text=True).split() == [offered]
 
 
