@@ -1,15 +1,19 @@
 """The regression gate: what moved between two sets of measurements. See docs/ci.md."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
+
+import pandas as pd
+from scipy.special import stdtr
 
 from fqreport.errors import ResultsError
 from fqreport.schema import FAILED, Cell, Header, Measurement, Results
 from fqreport.sections.setup import describe_compiler
 from fqreport.selection import unknown
 from fqreport.standings import library_name
-from fqreport.statistics import CONFIDENCE, Ratio, ratio
+from fqreport.statistics import CONFIDENCE, Ratio, centre, ratio
 
 THRESHOLD = 0.03
 Verdict: TypeAlias = Literal[
@@ -72,13 +76,43 @@ def _change(cell: Cell, old: Measurement | None, new: Measurement | None) -> Cha
     return Change("undecided" if unsure else "unchanged", cell, old, new, ratio(after, before))
 
 
+def _noise(change: Change) -> tuple[float, float]:
+    """The standard error of the ratio's logarithm and Welch's degrees of freedom. Counted: 0."""
+    figures = [side.figure for side in (change.old, change.new) if side and side.figure]
+    if not all(figure.processes for figure in figures):
+        return 0, 0
+    centres = [centre(figure.processes) for figure in figures]
+    error = math.hypot(*(each.error for each in centres))
+    return error, error**4 / sum(each.error**4 / each.freedom for each in centres)
+
+
+def _chances(changes: Sequence[Change]) -> list[float]:
+    """For each cell, the one-sided chance that noise alone moves it that far.
+
+    Among hundreds of cells, some jittery one will by luck get five processes that agree. So a cell
+    is taken to be as noisy as most others with the same code and trace, in the other fields.
+    """
+    noises = [_noise(change) for change in changes]
+    kin = [(c.cell.contestant, c.cell.trace_key, c.cell.mode, c.cell.timer) for c in changes]
+    errors = pd.Series([error for error, _ in noises], dtype=float)
+    usual = errors.groupby(pd.Series(kin)).transform("quantile", 0.75)
+    moves = (abs(math.log(change.ratio.value)) if change.ratio else 0 for change in changes)
+    return [
+        float(stdtr(freedom, -move / max(error, floor))) if error else float(move == 0)
+        for move, (error, freedom), floor in zip(moves, noises, usual, strict=True)
+    ]
+
+
 def _judged(changes: Sequence[Change], threshold: float) -> list[Change]:
     """One one-sided test per cell for a slowdown, and as many for a speed-up."""
     ratios = {n: c.ratio for n, c in enumerate(changes) if c.verdict == "unchanged" and c.ratio}
     judged = list(changes)
+    if not ratios:
+        return judged
+    chances = dict(zip(ratios, _chances([changes[number] for number in ratios]), strict=True))
     directions: dict[Verdict, int] = {"slower": 1, "faster": -1}
     for verdict, sign in directions.items():
-        p_values = [r.p_value / 2 if r.value**sign > 1 else 1.0 for r in ratios.values()]
+        p_values = [chances[n] if each.value**sign > 1 else 1.0 for n, each in ratios.items()]
         for (number, found), significant in zip(ratios.items(), holm(p_values), strict=True):
             if found.value**sign > 1 + threshold:
                 final = verdict if significant else "unconfirmed"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from fqreport.comparison import THRESHOLD
 from fqreport.schema import FAILED, Header, Results
 from fqreport.standings import Scope
+from fqreport.statistics import SMALLEST_DIFFERENCE
 
 BEFORE, AFTER = 5, 3  # Runs that set the old level, and runs that must stay at the new one.
 
@@ -70,16 +71,25 @@ class Step:
     confirmed: bool  # Later runs stayed there too.
 
 
+def _apart(before: Sequence[float], after: Sequence[float], threshold: float) -> bool:
+    """Enough runs on each side show a step that one run's wide interval cannot."""
+    gap = max(min(after) / max(before), min(before) / max(after))
+    return len(before) == len(after) == BEFORE and gap > 1 + threshold
+
+
 def steps(levels: Sequence[tuple[int, Level]], threshold: float = THRESHOLD) -> list[Step]:
     """The runs at which a figure moved beyond the threshold and its noise, and stayed."""
     calm = [(run, level) for run, level in levels if not level.disturbed]
     found, since = [], 0
     for index in range(1, len(calm)):
         (run, level), last = calm[index], calm[index - 1][1]
-        if level.lo <= last.hi and last.lo <= level.hi:
+        if abs(level.cycles / last.cycles - 1) < SMALLEST_DIFFERENCE:
             continue
         before = [each.cycles for _, each in calm[max(since, index - BEFORE) : index]]
-        after = [each.cycles for _, each in calm[index : index + AFTER]]
+        later = [each.cycles for _, each in calm[index : index + BEFORE]]
+        if level.lo <= last.hi and last.lo <= level.hi and not _apart(before, later, threshold):
+            continue
+        after = later[:AFTER]
         # Of two middle values take the nearer, so that the end of a spike is no step either.
         rose = min(after) > median_high(before) * (1 + threshold)
         if rose or max(after) < median_low(before) / (1 + threshold):

@@ -91,6 +91,15 @@ def test_counted_cycles_need_no_statistics():
     assert compare(old, new).regressed
 
 
+def test_a_lucky_cell_of_jittery_code_raises_no_alarm():
+    def run(cycles, spread):
+        others = [timed("gmp/mpz", 40, "add", f"p{n}w", spread=spread) for n in range(2, 7)]
+        return results(timed("gmp/mpz", cycles, "add", "p1w"), *others)
+
+    assert not compare(run(40, 0.02), run(42.5, 0.02)).regressed
+    assert compare(run(40, 0.002), run(42.5, 0.002)).regressed
+
+
 def test_holm():
     assert holm([0.04, 0.001, 0.015, 0.03]) == [False, True, True, False]
 

@@ -45,8 +45,10 @@ def test_a_step_is_a_move_that_stays(cycles, expected):
     assert [step.run for step in steps(list(enumerate(levels)))] == expected
 
 
-def test_a_move_inside_the_intervals_is_no_step():
-    assert steps([(0, Level(100, 90, 110, False)), (1, Level(110, 100, 120, False))]) == []
+def test_a_move_inside_the_intervals_is_a_step_only_once_many_runs_show_it():
+    old, new = Level(100, 90, 110, False), Level(110, 100, 120, False)
+    assert steps(list(enumerate([old] * 5 + [new] * 4))) == []
+    assert [step.run for step in steps(list(enumerate([old] * 5 + [new] * 5)))] == [5]
 
 
 def test_the_site_keeps_machines_apart_and_all_its_links_work(fqbench, tmp_path):

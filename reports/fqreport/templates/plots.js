@@ -26,6 +26,7 @@ function setTicks(plot, lines, logarithmic) {
   if (points.every((point) => Number.isInteger(point.x))) plot.xaxes[0].ticker.min_interval = 1;
   const ys = points.map((point) => point.y);
   const span = Math.max(...ys) / Math.min(...ys);
+  plot.yaxes[0].minor_tick_line_color = null;
   if (!logarithmic || span < 8) return;
   const steps = span > 300 ? [1, 3] : [1, 2, 5];
   const decades = Array.from({ length: 16 }, (_, index) => 10 ** (index - 4));
@@ -83,7 +84,6 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     outline_line_color: null,
   });
   plot.y_range.only_visible = true;
-  setTicks(plot, lines, logarithmic);
   if (!logarithmic) plot.y_range.start = 0;
   for (const axis of [...plot.xaxes, ...plot.yaxes]) {
     for (const part of ["axis_line", "major_tick_line", "minor_tick_line"]) {
@@ -92,6 +92,7 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     axis.axis_label_text_color = axis.major_label_text_color = AXIS_COLOUR;
     axis.axis_label_text_font_style = "normal";
   }
+  setTicks(plot, lines, logarithmic);
   for (const grid of [...plot.xgrids, ...plot.ygrids]) {
     grid.setv({ grid_line_color: AXIS_COLOUR, grid_line_alpha: 0.2 });
   }
