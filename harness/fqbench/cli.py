@@ -57,8 +57,19 @@ def make_parser(configured: Sequence[str] = tuple(COMMANDS)) -> argparse.Argumen
     return parser
 
 
+def _join_flags(words: Sequence[str]) -> list[str]:
+    """In `--cflags -O3`, argparse would take the value for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--cflags"]:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = _join_flags(sys.argv[1:] if argv is None else argv)
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)

@@ -73,6 +73,11 @@ def test_editing_a_header_rebuilds_its_units(tmp_path):
     assert fqbench(*words).code == 1
 
 
+def test_cflags_may_follow_after_a_space(tmp_path):
+    bench(tmp_path, "--field", "p1w", "--trace", "add", "--impl", "gmp/mpz", "--cflags", "-O1")
+    assert "-O1" in load(tmp_path / "r.jsonl").header.compilers[0].flags
+
+
 def test_eval_names_the_row_that_divides_by_zero(tmp_path):
     (tmp_path / "in.csv").write_text("x\n2\n0\n")
     done = fqbench("eval", "inv", "--field", "p1w", "--inputs", tmp_path / "in.csv")

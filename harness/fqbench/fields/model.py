@@ -3,6 +3,7 @@
 import dataclasses
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 
@@ -40,11 +41,11 @@ class Field(ABC):
     def name(self) -> str:
         return self.label or self.canonical
 
-    @property
+    @cached_property
     def order(self) -> int:
         return int(self.characteristic**self.degree)
 
-    @property
+    @cached_property
     def bits(self) -> int:
         return (self.order - 1).bit_length()
 
@@ -53,11 +54,11 @@ class Field(ABC):
         """The size of one of the parts in which an adapter gets an element."""
         return self.bits
 
-    @property
+    @cached_property
     def coefficient_words(self) -> int:
         return -(-self.coefficient_bits // 64)
 
-    @property
+    @cached_property
     def words(self) -> int:
         """The 64-bit words of an element on its way to or from an adapter."""
         return self.coefficient_words
@@ -145,7 +146,7 @@ class ExtensionField(Field):
     def coefficient_bits(self) -> int:
         return self.base.bits
 
-    @property
+    @cached_property
     def words(self) -> int:
         return self.degree * self.base.words
 

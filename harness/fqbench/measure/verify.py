@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from fqbench.build.units import Unit
 from fqbench.measure.plan import Entry
@@ -36,6 +37,10 @@ class Verification:
     checks: Sequence[Sequence[Check]]
 
 
+# Most contestants of a stream take the same bytes.
+_VERIFICATIONS: WeakKeyDictionary[Stream, dict[object, Verification]] = WeakKeyDictionary()
+
+
 def _verification(task: Task, by_rounds: Mapping[int, Sequence[Check]]) -> Verification:
     starts, checks = [], []
     rounds: list[int] = []
@@ -50,7 +55,11 @@ def verification(task: Task, stream: Stream, target: Target) -> Verification:
     # An even number of rounds goes through the unrolled loop, an odd one through its tail.
     counts = (1, 2) if task.program.two_rounds else (1,)
     radix_bits, operations = task.contestant.variant.radix_bits, target.oracle_operations
-    return _verification(task, {n: stream.checks(radix_bits, n, operations) for n in counts})
+    key = (counts, radix_bits, operations, task.program.chains, task.lanes)
+    if not (shared := _VERIFICATIONS.setdefault(stream, {}).get(key)):
+        checks = {n: stream.checks(radix_bits, n, operations) for n in counts}
+        shared = _VERIFICATIONS[stream][key] = _verification(task, checks)
+    return Verification(task.evaluation(shared.job.starts, shared.job.rounds), shared.checks)
 
 
 def random_verification(ready: Ready) -> Verification:
