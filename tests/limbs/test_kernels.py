@@ -1,6 +1,7 @@
 """Every kernel of fqgen.limbs, through its public functions, on each path."""
 
 import ctypes
+from dataclasses import replace
 
 import pytest
 
@@ -78,7 +79,7 @@ def test_setup_refuses_what_it_cannot_take(tmp_path):
 
 @pytest.mark.sweep
 @pytest.mark.parametrize(
-    "p", [*NAMED, above(2**64), *seeded(12, seed=5), 2**4423 - 1], ids=lambda p: hex(p)[:20]
+    "p", [*NAMED, above(2**64), *seeded(12, seed=5)], ids=lambda p: hex(p)[:20]
 )
 def test_many_primes_under_the_sanitizers(p, tmp_path):
     check(cases([p]), tmp_path, SANITIZED, rounds=2)
@@ -98,3 +99,10 @@ def test_on_aarch64(tmp_path):
     chosen = cases([2**255 - 19, BN254], machine=Machine("aarch64"))
     command = ("aarch64-linux-gnu-gcc", "-std=c99", "-O2", "-static", *STRICT)
     check(chosen, tmp_path, command, launcher=[tool("qemu-aarch64")], rounds=2)
+
+
+@pytest.mark.sweep
+def test_the_largest_size(tmp_path):
+    """Without inversions, any odd modulus will do."""
+    chosen = [replace(subject, inverts=False) for subject in cases([2**8192 - 2439, 3**5168])]
+    check(chosen, tmp_path, ("gcc", "-std=c99", "-O1", "-march=native", *STRICT), rounds=0)
