@@ -81,8 +81,6 @@ def _lower(
 def _kernel(form: Representation, machine: Machine, method: str, inversion: str) -> Kernel:
     kernel = unrolled_kernel(form, machine, inversion, partial(_lower, form, machine, method))
     branches = set() if METHODS[method].constant_time else {"mul", "inv"}
-    if inversion != "fermat":  # The others are C, and libgcc's signed products branch.
-        branches.add("inv")
     return replace(
         kernel,
         name=method,
