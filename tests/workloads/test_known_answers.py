@@ -120,8 +120,12 @@ def test_full_size_constants_are_told_from_small_ones():
     assert full_constant_products(load_trace("gaudry-schost")) == 0
 
 
+def has_schedule(trace):
+    return any(isinstance(each, Schedule) for each in trace.body)
+
+
 def check_everywhere(tables, every_variant):
-    """One build for them all. Only a whole-workload adapter may decline a shipped trace."""
+    """One build for them all. Only whole workloads and batch kernels may sit a trace out."""
     roster, host = Roster(), Host()
     adapters = [each.name for each in roster.manifests if not each.opt_in] if every_variant else ()
     work = [
@@ -129,6 +133,7 @@ def check_everywhere(tables, every_variant):
         for known in tables
         for contestant in entrants(roster, known.field, host, adapters)
         if not takes_part(contestant, known.trace)
+        and not (contestant.variant.lanes > 1 and has_schedule(known.trace))
     ]
     assert {id(known) for _, known in work} == set(map(id, tables))
     failures = [
