@@ -49,7 +49,7 @@ def test_they_run_only_in_their_own_suite():
 def test_a_hook_takes_its_own_fields_only(name):
     roster, machine = Roster([name]), host_machine()
     assert all(roster.contestants(parse_field(field), machine) for field in FIELDS[name])
-    for field in ("GF(2^2)", "GF(2^113)", "GF(babybear)[t]/(t^4-13)"):
+    for field in ("GF(2^2)", "GF(2^113)", "GF(babybear)[t]/(t^4-31)"):
         assert not roster.contestants(parse_field(field), machine)
 
 
