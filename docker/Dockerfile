@@ -10,23 +10,23 @@ COPY environment.yml scripts/create_environment.py docker/set-up /setup/
 COPY environment.yml staged* /staged/
 RUN /setup/set-up
 
+# Gathered apart, since with some storage drivers every step on top of the environment is slow.
+FROM $BASE AS source
+COPY just justfile environment.yml LICENSE docker/enter /tree/opt/fqbench/
+COPY recipes /tree/opt/fqbench/recipes
+COPY scripts /tree/opt/fqbench/scripts
+COPY datasets /tree/opt/fqbench/datasets
+COPY adapters /tree/opt/fqbench/adapters
+COPY impls /tree/opt/fqbench/impls
+COPY reports /tree/opt/fqbench/reports
+COPY harness /tree/opt/fqbench/harness
+ARG NAME=fqbench
+RUN echo "$NAME" >/tree/opt/fqbench/image && chmod -R a+rX /tree/opt \
+  && install -d -m 1777 /tree/cache /tree/data
+
 FROM $BASE
 COPY --from=setup /staged/environment /opt/fqbench/.env
-COPY just justfile environment.yml LICENSE docker/enter /opt/fqbench/
-COPY recipes /opt/fqbench/recipes
-COPY scripts /opt/fqbench/scripts
-COPY datasets /opt/fqbench/datasets
-COPY adapters /opt/fqbench/adapters
-COPY impls /opt/fqbench/impls
-COPY reports /opt/fqbench/reports
-COPY harness /opt/fqbench/harness
-RUN cd /opt/fqbench \
-  && .env/bin/python -m compileall -q harness impls reports \
-  && chmod -R a+rX recipes scripts datasets adapters impls reports harness just justfile enter \
-    environment.yml \
-  && install -d -m 1777 /cache /data
-ARG NAME=fqbench
-ENV FQBENCH_IMAGE=$NAME
-WORKDIR /data
 ENTRYPOINT ["/opt/fqbench/enter"]
 CMD ["bench", "all"]
+COPY --from=source /tree /
+WORKDIR /data
