@@ -1,14 +1,15 @@
 """Says in a sentence why a variant does not compile."""
 
 import difflib
-import os
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 from fqbench.adapters import members
 from fqbench.adapters.model import Contestant, Variant
-from fqbench.locations import data_folder
+from fqbench.build.tools import run_guarded
+from fqbench.locations import cache_folder, data_folder
 from fqbench.toolchain import STANDARD
 
 _TIME_LIMIT = 60
@@ -73,16 +74,11 @@ def _ask_compiler(contestant: Contestant) -> str | None:
     command += [STANDARD[variant.language], *toolchain.flags, *library.compile_flags]
     command += [*variant.flags, f"-I{library.folder}", f"-I{data_folder('runner')}"]
     try:
-        said = subprocess.run(
-            [*command, "-include", "fqb.h", "-fsyntax-only", "-x", variant.language, "-"],
-            input=f"{variant.source}\n{_uses(variant)}",
-            capture_output=True,
-            text=True,
-            errors="replace",
-            env={**os.environ, "LC_ALL": "C"},
-            timeout=_TIME_LIMIT,
-            check=False,
-        ).stderr
+        with tempfile.NamedTemporaryFile("w", dir=cache_folder()) as uses:
+            uses.write(f'#line 1 "<stdin>"\n{variant.source}\n{_uses(variant)}')
+            uses.flush()
+            command += ["-include", "fqb.h", "-fsyntax-only", "-x", variant.language, uses.name]
+            said = run_guarded(command, _TIME_LIMIT).stderr.decode(errors="replace")
     except (OSError, subprocess.TimeoutExpired):
         return None
     error = _ERROR.search(said)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from fqbench.adapters.builds import cpu_identity
 from fqbench.adapters.model import Toolchain
+from fqbench.build.tools import run_guarded
 from fqbench.locations import cache_folder, data_folder
 from fqbench.toolchain import STANDARD
 
@@ -85,26 +86,16 @@ def stamp(paths: Iterable[str | Path]) -> str:
 
 def _run(command: Sequence[str], **environment: str) -> str:
     try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            env={**os.environ, "LC_ALL": "C", **environment},
-            timeout=_TIME_LIMIT,
-            check=False,
-        )
+        done = run_guarded(command, _TIME_LIMIT, environment)
     except subprocess.TimeoutExpired:
-        raise UnavailableError(f"its probe took more than {_TIME_LIMIT} s") from None
+        raise UnavailableError(f"its probe took more than {4 * _TIME_LIMIT} s") from None
     if done.returncode:
-        found = re.search(
-            r"cannot find -l[^\s:]+|undefined reference.*|(?<=error: ).*", done.stderr
-        )
-        last = done.stderr.strip().rpartition("\n")[2]
+        said = done.stderr.decode(errors="replace")
+        found = re.search(r"cannot find -l[^\s:]+|undefined reference.*|(?<=error: ).*", said)
+        last = said.strip().rpartition("\n")[2]
         cause = found[0] if found else last or f"its probe ended with status {done.returncode}"
         raise UnavailableError(cause)
-    return done.stdout
+    return done.stdout.decode(errors="replace")
 
 
 def _build_and_run(command: list[str], scratch: Path) -> Findings:

@@ -1,5 +1,6 @@
 """Runs compilers and other children so that none outlives its time limit or this process."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -51,6 +52,27 @@ def run_child(
     return subprocess.CompletedProcess(command, child.returncode, output, errors)
 
 
+def run_guarded(
+    command: Sequence[str | Path],
+    cpu_seconds: int,
+    environment: Mapping[str, str] | None = None,
+    **how: Any,
+) -> subprocess.CompletedProcess[bytes]:
+    """For a tool that starts others. Raises TimeoutExpired after four times `cpu_seconds`."""
+    watched, lifeline = os.pipe()
+    try:
+        return run_child(
+            ["/bin/sh", "-c", _GUARD, str(cpu_seconds), *command],
+            seconds=4 * cpu_seconds,
+            stdin=watched,
+            env={**os.environ, "LC_ALL": "C", **(environment or {})},
+            **how,
+        )
+    finally:
+        os.close(watched)
+        os.close(lifeline)
+
+
 def run_tool(
     command: Sequence[str | Path],
     folder: Path,
@@ -58,26 +80,15 @@ def run_tool(
     cpu_seconds: int = CPU_SECONDS,
 ) -> str:
     """Returns what the tool printed. Raises BuildFailure if it fails."""
-    watched, lifeline = os.pipe()
+    environment = {"TMPDIR": str(folder), **(environment or {})}
     try:
-        done = run_child(
-            ["/bin/sh", "-c", _GUARD, str(cpu_seconds), *command],
-            seconds=4 * cpu_seconds,
-            stdin=watched,
-            stderr=subprocess.STDOUT,
-            cwd=folder,
-            env={**os.environ, "LC_ALL": "C", "TMPDIR": str(folder), **(environment or {})},
-        )
+        done = run_guarded(command, cpu_seconds, environment, stderr=subprocess.STDOUT, cwd=folder)
     except subprocess.TimeoutExpired:
         raise BuildFailure(f"error: {command[0]} ran for over {4 * cpu_seconds} s") from None
-    finally:
-        os.close(watched)
-        os.close(lifeline)
     output = done.stdout.decode(errors="replace")
     if done.returncode and "No space left on device" in output:
-        raise OSError(
-            28, os.strerror(28), str(folder)
-        )  # The machine's fault, not the contestant's.
+        # The machine's fault, not the contestant's.
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
     if done.returncode:
         raise BuildFailure(output or f"error: {command[0]} ended with status {done.returncode}")
     return output
