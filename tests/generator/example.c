@@ -5,18 +5,18 @@
 #include "two.h"
 #include "one.h"
 
-#define SHOW(fq, BYTES)                                         \
-  {                                                             \
-    uint8_t bytes[BYTES] = {5};                                 \
-    fq##_elt x, y;                                              \
-    fq##_from_bytes(&x, bytes);                                 \
-    fq##_inv(&y, &x);                                           \
-    fq##_sqr(&y, &y);                                           \
-    fq##_add(&y, &y, &x);                                       \
-    fq##_neg(&y, &y);                                           \
-    fq##_to_bytes(bytes, &y);                                   \
+#define SHOW(fq, BYTES)                                            \
+  {                                                                \
+    uint8_t bytes[BYTES] = {5};                                    \
+    fq##_elt x, y;                                                 \
+    fq##_from_bytes(&x, bytes);                                    \
+    fq##_inv(&y, &x);                                              \
+    fq##_sqr(&y, &y);                                              \
+    fq##_add(&y, &y, &x);                                          \
+    fq##_neg(&y, &y);                                              \
+    fq##_to_bytes(bytes, &y);                                      \
     for (int i = BYTES - 1; i >= 0; i--) printf("%02x", bytes[i]); \
-    printf("\n");                                               \
+    printf("\n");                                                  \
   }
 
 int main(void) {

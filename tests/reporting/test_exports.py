@@ -77,6 +77,7 @@ def test_damaged_files(fqbench, run):
     whole = run.read_text()
     run.write_text(whole[: len(whole) // 2 - 7])
     status, out, err = fqbench("report", run)
+    out = " ".join(out.split())  # Where a line wraps depends on the length of the path.
     assert (status, "cut off" in err, "cut off" in out, "50.0" in out) == (0, True, True, True)
     run.write_text(whole.replace('"version":1', '"version":99', 1))
     assert "newer fqbench" in fqbench("report", run)[2]

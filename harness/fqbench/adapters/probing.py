@@ -86,7 +86,9 @@ def stamp(paths: Iterable[str | Path]) -> str:
 
 def _run(command: Sequence[str], **environment: str) -> str:
     try:
-        done = run_guarded(command, _TIME_LIMIT, environment)
+        # Through env, since the loader's variables must not reach the guard's shell.
+        settings = [f"{name}={value}" for name, value in environment.items()]
+        done = run_guarded(["env", *settings, *command] if settings else command, _TIME_LIMIT)
     except subprocess.TimeoutExpired:
         raise UnavailableError(f"its probe took more than {4 * _TIME_LIMIT} s") from None
     if done.returncode:
