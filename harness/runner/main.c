@@ -105,11 +105,14 @@ static void time_each(uint32_t starts) {
 
 static void measure(const Stream *stream, const char *timer, size_t result_size) {
   static int jobs;
-  fqb_work first = stream_work(stream, 1, stream->first);
-  unit.run(&first);
-  /* Pages come into use as jobs go by, ever more rarely. */
-  if (++jobs <= 8 || jobs % 16 == 0) make_code_private();
-  uint32_t rounds = strcmp(timer, "tsc") == 0 ? sample_gated(stream) : sample_long(stream, timer);
+  int gated = strcmp(timer, "tsc") == 0;
+  uint32_t rounds = 0;
+  if (!gated || !settings.only_quiet || wait_for_quiet()) {
+    uint64_t first_run = run_once(stream);
+    /* Pages come into use as jobs go by, ever more rarely. */
+    if (++jobs <= 8 || jobs % 16 == 0) make_code_private();
+    rounds = gated ? sample_gated(stream, first_run) : sample_long(stream, timer);
+  }
   fprintf(reply, "\"patience\":%f,\"rounds\":%u,\"results\":[", settings.patience, rounds);
   if (rounds) reply_results(result_size);
   fputc(']', reply);

@@ -50,8 +50,13 @@ uint64_t time_work(const fqb_work *work);
 /* The least power of two for which the work lasts `seconds`. Finding it warms the code up. */
 uint32_t count_lasting(const Stream *stream, double seconds, uint64_t *elapsed);
 
-/* Each writes its part of the reply, and returns the rounds run on start 0; 0 if it gave up. */
-uint32_t sample_gated(const Stream *stream);
+/* The ticks of a first run, which also counts the points at which the trace can be cut. */
+uint64_t run_once(const Stream *stream);
+/* False if patience ran out first. */
+int wait_for_quiet(void);
+
+/* Each writes its part of the reply, and returns the rounds run on start 0. */
+uint32_t sample_gated(const Stream *stream, uint64_t first_run);
 uint32_t sample_long(const Stream *stream, const char *timer);
 
 #endif

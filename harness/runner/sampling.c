@@ -10,7 +10,7 @@
 #define SLICED_SECONDS 70e-6 /* A run longer than this is cut into slices... */
 #define SLICE_SECONDS 30e-6  /* ...of about this length. */
 #define TOLERANCE 0.02
-enum { SAMPLES = 16, LONG_SAMPLES = 5, MOST_SLICES = 1024, CAPACITY = 2 * SAMPLES * MOST_SLICES };
+enum { SAMPLES = 16, LONG_SAMPLES = 4, MOST_SLICES = 1024, CAPACITY = 2 * SAMPLES * MOST_SLICES };
 
 static struct {
   uint64_t ticks[CAPACITY], clock[CAPACITY + 1], canary[CAPACITY + 1];
@@ -57,7 +57,7 @@ static int is_quiet(uint64_t canary, uint64_t clock) {
   return !settings.floor || fabs(cycles / settings.floor - 1) <= TOLERANCE;
 }
 
-static int wait_for_quiet(void) {
+int wait_for_quiet(void) {
   if (!settings.floor) return 1;
   for (int streak = 0; streak < 2;) {
     uint64_t start = ticks(), clock = read_clock();
@@ -97,11 +97,14 @@ static void take_sample(fqb_work work, uint32_t stride, unsigned slices) {
 static uint64_t pause_points;
 static void count_pause_point(void) { pause_points++; }
 
-static unsigned choose_slices(const Stream *stream, double seconds, uint32_t *stride) {
+uint64_t run_once(const Stream *stream) {
   fqb_work work = stream_work(stream, 1, stream->first);
   work.stride = 1, work.pause = count_pause_point;
   pause_points = 0;
-  unit.run(&work);
+  return time_work(&work);
+}
+
+static unsigned choose_slices(double seconds, uint32_t *stride) {
   if (pause_points < 2) return 1;
   *stride = (uint32_t)ceil((double)pause_points / fmin(ceil(seconds / SLICE_SECONDS), MOST_SLICES));
   return (unsigned)((pause_points + *stride - 1) / *stride);
@@ -119,14 +122,16 @@ static uint64_t overhead(const fqb_work *blank) {
   return median_of(times, 9);
 }
 
-uint32_t sample_gated(const Stream *stream) {
+uint32_t sample_gated(const Stream *stream, uint64_t elapsed) {
   static unsigned quiet[MOST_SLICES];
-  if (settings.only_quiet && !wait_for_quiet()) return 0;
-  uint64_t elapsed;
-  uint32_t count = count_lasting(stream, SAMPLE_SECONDS, &elapsed), stride = 0;
+  uint32_t count = 1, stride = 0;
+  /* Many points to cut at show that a first run was long, and not merely cold or interrupted. */
+  if (elapsed < 2e-3 * settings.ticks_per_second || pause_points < 100 ||
+      elapsed < 1000 * pause_points)
+    count = count_lasting(stream, SAMPLE_SECONDS, &elapsed);
   double seconds = (double)elapsed / settings.ticks_per_second;
   int is_long = count == 1 && seconds > SLICED_SECONDS;
-  unsigned slices = is_long ? choose_slices(stream, seconds, &stride) : 1;
+  unsigned slices = is_long ? choose_slices(seconds, &stride) : 1;
   unsigned wanted = is_long && (slices > 1 || seconds > 1e-3) ? LONG_SAMPLES : SAMPLES;
   fqb_work blank = blank_work(stream, count), work = stream_work(stream, count, stream->first);
   double counted = is_long ? 0 : counted_cycles(&work, &blank);

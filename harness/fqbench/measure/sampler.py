@@ -21,7 +21,7 @@ _MOST_ATTEMPTS = 60
 _TIGHT = 0.007  # Half the interval's width.
 _PATIENCE = 0.3  # Seconds that one process may wait for a quiet core.
 _LEAST_BUDGET = 25.0
-_BUDGET_SHARE = 0.5  # Of the time that the first passes took.
+_BUDGET_SHARE = 0.2  # Of the time that the first passes took.
 
 
 def wants_more(measurement: Measurement) -> bool:
@@ -49,6 +49,7 @@ class Sampler:
         self.cells = cells  # Each with its number in the results file.
         self.host, self.writer, self.progress, self.budget = host, writer, progress, budget
         self.recording = writer.recording
+        self._starved_turn = False
         self._order = random.Random()  # Not seeded: no order should be the same in every run.
 
     def _attempts(self, ready: Ready) -> int:
@@ -88,12 +89,18 @@ class Sampler:
         """Learns the floor from all readings so far, and returns the cells that want more."""
         results = estimate(self.recording)
         self.host.sampling.floor = results.floor or 0.0
-        unsettled = {each.cell.key for each in results.measurements if wants_more(each)}
-        return [
+        unsettled = {
+            each.cell.key: each.status for each in results.measurements if wants_more(each)
+        }
+        wanting = [
             ready
             for ready in self.cells
             if ready.entry.cell.key in unsettled and self._attempts(ready) < _MOST_ATTEMPTS
         ]
+        starved = [ready for ready in wanting if unsettled[ready.entry.cell.key] == "disturbed"]
+        # The starved come first, but one that stays so must not keep the others waiting.
+        self._starved_turn = bool(starved) and not self._starved_turn
+        return starved if self._starved_turn else wanting
 
     def run(self) -> None:
         how, cells, began = self.host.sampling, self.cells, time.monotonic()
@@ -120,7 +127,7 @@ class Sampler:
 
     def _revisit(self, seconds: float) -> None:
         how, deadline = self.host.sampling, time.monotonic() + seconds
-        how.only_quiet = True
+        how.only_quiet, self._starved_turn = True, False
         self.progress.begin("revisiting, at most", seconds)
         while (wanting := self._review()) and time.monotonic() < deadline:
             for process in self._processes(wanting):

@@ -97,7 +97,7 @@ class Stream:
 
     @cached_property
     def _restart(self) -> tuple[int, bool]:
-        """The period, and whether a start must be vetted to last that long."""
+        """The period, and whether a start must be vetted not to divide by zero before then."""
         if self.trace.scalars:
             return 1, False
         if not self.changing:
@@ -105,13 +105,14 @@ class Stream:
         small = self.field.bits <= _SMALL_FIELD_BITS
         limit = max(3, min(_WATCHED_ROUNDS, _WATCHED_OPERATIONS // self.operations))
         source = random.Random(f"life {self._seed}")
-        trials = sorted(self._life(self.draw(source), limit) for _ in range(9 if small else 1))
-        life = trials[len(trials) // 2][0]
+        trials = [self._life(self.draw(source), limit)]
+        if small or trials[0][0] < limit:
+            trials += [self._life(self.draw(source), limit) for _ in range(8)]
+        life, divides = sorted(trials)[len(trials) // 3][0], bool(self.counts.get("I"))
         if life < limit:
-            return max(1, min(_CYCLE_PERIOD, (life - 1 - life // 8) & ~1)), True
+            return max(1, min(_CYCLE_PERIOD, (life - 1 - life // 8) & ~1)), divides
         if small or any(cycles for _, cycles in trials):
-            may_end = trials[0][0] < limit or bool(self.counts.get("I"))
-            return min(_CYCLE_PERIOD, limit) & ~1, small and may_end
+            return min(_CYCLE_PERIOD, limit) & ~1, small and divides
         return 0, False
 
     @property
@@ -139,7 +140,7 @@ class Stream:
         elif period and not self.trace.scalars:
             # Only a sum in odd characteristic has as little as one branch, on its carry.
             branches = 1 if self.field.characteristic > 2 and not self.counts.get("M") else 16
-            count = max(_STARTS, _BRANCHES // (period * branches * self.operations))
+            count = max(_STARTS, _BRANCHES // (_CYCLE_PERIOD * branches * self.operations))
         count = min(count, _MOST_ELEMENTS // max(1, len(self.trace.inputs)))
         count = max(4, count // task.width)
         key = (task.program.chains, task.lanes, count)
