@@ -107,13 +107,14 @@ static void measure(const Stream *stream, const char *timer, size_t result_size)
   static int jobs;
   int gated = strcmp(timer, "tsc") == 0;
   uint32_t rounds = 0;
-  if (!gated || !settings.only_quiet || wait_for_quiet()) {
+  if (!gated || !settings.only_quiet || wait_until_ready()) {
     uint64_t first_run = run_once(stream);
     /* Pages come into use as jobs go by, ever more rarely. */
     if (++jobs <= 8 || jobs % 16 == 0) make_code_private();
     rounds = gated ? sample_gated(stream, first_run) : sample_long(stream, timer);
   }
-  fprintf(reply, "\"patience\":%f,\"rounds\":%u,\"results\":[", settings.patience, rounds);
+  fprintf(reply, "\"patience\":%f,\"best_traffic\":%.0f,\"rounds\":%u,\"results\":[",
+          settings.patience, settings.traffic, rounds);
   if (rounds) reply_results(result_size);
   fputc(']', reply);
 }
@@ -165,10 +166,10 @@ static void pin_to(int cpu) {
   if (sched_setaffinity(0, sizeof cpus, &cpus)) fail("cannot pin the runner to its core");
 }
 
-/* runner UNIT JOBS CPU TIME_LIMIT TICKS_PER_SECOND FLOOR PATIENCE ONLY_QUIET GBENCH
+/* runner UNIT JOBS CPU TIME_LIMIT TICKS_PER_SECOND FLOOR PATIENCE ONLY_QUIET GBENCH TRAFFIC
  * With no unit it describes the clocks, watching the canary for PATIENCE seconds. */
 int main(int count, char **words) {
-  if (count != 10) fail("fqbench starts this program itself");
+  if (count != 11) fail("fqbench starts this program itself");
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   settings = (Settings){.time_limit = atof(words[4]),
@@ -176,7 +177,8 @@ int main(int count, char **words) {
                         .floor = atof(words[6]),
                         .patience = atof(words[7]),
                         .only_quiet = atoi(words[8]),
-                        .gbench = words[9]};
+                        .gbench = words[9],
+                        .traffic = atof(words[10])};
   /* Whatever a library prints must not end up in the reply. */
   reply = fdopen(dup(STDOUT_FILENO), "w");
   dup2(STDERR_FILENO, STDOUT_FILENO);

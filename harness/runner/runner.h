@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
   double ticks_per_second;
   double floor;       /* the canary's cycles a turn on a quiet core; 0 if unknown */
+  double traffic;     /* the traffic loop's cycles on a core at full speed; 0 if unknown */
   double patience;    /* the seconds that this process may still wait for quiet */
   double time_limit;  /* CPU seconds for one step */
   int only_quiet;     /* once out of patience, measure nothing */
@@ -52,8 +53,11 @@ uint32_t count_lasting(const Stream *stream, double seconds, uint64_t *elapsed);
 
 /* The ticks of a first run, which also counts the points at which the trace can be cut. */
 uint64_t run_once(const Stream *stream);
+int is_quiet(uint64_t canary, uint64_t clock);
 /* False if patience ran out first. */
-int wait_for_quiet(void);
+int wait_until_ready(void);
+/* The ticks of a loop of loads and stores. Running it often keeps the core from being held back. */
+uint64_t read_traffic(void);
 
 /* Each writes its part of the reply, and returns the rounds run on start 0. */
 uint32_t sample_gated(const Stream *stream, uint64_t first_run);

@@ -9,14 +9,22 @@
 #define SAMPLE_SECONDS 16e-6 /* Shorter ones overcharge branchy code; longer ones hide noise. */
 #define SLICED_SECONDS 70e-6 /* A run longer than this is cut into slices... */
 #define SLICE_SECONDS 30e-6  /* ...of about this length. */
-#define TOLERANCE 0.02
 enum { SAMPLES = 16, LONG_SAMPLES = 4, MOST_SLICES = 1024, CAPACITY = 2 * SAMPLES * MOST_SLICES };
 
 static struct {
   uint64_t ticks[CAPACITY], clock[CAPACITY + 1], canary[CAPACITY + 1];
+  uint64_t traffic[CAPACITY + 1]; /* in cycles, where the canary was quiet */
+  unsigned quiet;
   uint64_t started;
   unsigned count, last; /* `last` is the entry that ends the running sample */
 } taken;
+
+/* A sample is `count` rounds or epochs, in slices of `stride` pause points. */
+typedef struct {
+  uint32_t count, stride;
+  unsigned slices, wanted;
+  int is_long;
+} Cut;
 
 fqb_work stream_work(const Stream *stream, uint32_t count, uint32_t first) {
   fqb_work work = {first % stream->starts, 1, count, 0, NULL};
@@ -51,27 +59,10 @@ uint32_t count_lasting(const Stream *stream, double seconds, uint64_t *elapsed) 
   }
 }
 
-/* The estimator has the last word; this only decides how long to go on. */
-static int is_quiet(uint64_t canary, uint64_t clock) {
-  double cycles = (double)canary / CANARY_TURNS * CLOCK_CYCLES / (double)clock;
-  return !settings.floor || fabs(cycles / settings.floor - 1) <= TOLERANCE;
-}
-
-int wait_for_quiet(void) {
-  if (!settings.floor) return 1;
-  for (int streak = 0; streak < 2;) {
-    uint64_t start = ticks(), clock = read_clock();
-    streak = is_quiet(read_canary(), clock) ? streak + 1 : 0;
-    if (streak) continue;
-    settings.patience -= (double)(ticks() - start) / settings.ticks_per_second;
-    if (settings.patience <= 0) return 0;
-  }
-  return 1;
-}
-
 static void read_beside(void) {
-  taken.canary[taken.count] = read_canary();
-  taken.clock[taken.count] = read_clock();
+  uint64_t traffic = read_traffic(), canary = read_canary(), clock = read_clock();
+  taken.canary[taken.count] = canary, taken.clock[taken.count] = clock;
+  if (is_quiet(canary, clock)) taken.traffic[taken.quiet++] = traffic * CLOCK_CYCLES / clock;
 }
 
 static void end_slice(void) {
@@ -122,8 +113,31 @@ static uint64_t overhead(const fqb_work *blank) {
   return median_of(times, 9);
 }
 
-uint32_t sample_gated(const Stream *stream, uint64_t elapsed) {
+/* Samples until each slice was quiet often enough, or twice as often as that would take. Returns
+ * how often the least lucky slice was. */
+static unsigned take_samples(const Stream *stream, const Cut *cut, uint32_t first) {
   static unsigned quiet[MOST_SLICES];
+  unsigned slices = cut->slices, fewest = 0;
+  fqb_work work = stream_work(stream, cut->count, first);
+  if (!cut->is_long) unit.run(&work);
+  memset(quiet, 0, sizeof quiet);
+  taken.count = taken.quiet = 0;
+  read_beside();
+  for (unsigned sample = 1; fewest + 1 < cut->wanted && sample < 2 * cut->wanted; sample++) {
+    if (cut->is_long) renew_time_limit();
+    take_sample(stream_work(stream, cut->count, first + sample * work.epochs), cut->stride, slices);
+    fewest = cut->wanted;
+    for (unsigned slice = 0, at = taken.count - slices; slice < slices; slice++, at++) {
+      quiet[slice] += is_quiet(taken.canary[at], taken.clock[at]) &&
+                      is_quiet(taken.canary[at + 1], taken.clock[at + 1]);
+      if (quiet[slice] < fewest) fewest = quiet[slice];
+    }
+  }
+  take_sample(checked_work(stream, cut->count), cut->stride, slices);
+  return fewest;
+}
+
+uint32_t sample_gated(const Stream *stream, uint64_t elapsed) {
   uint32_t count = 1, stride = 0;
   /* Many points to cut at show that a first run was long, and not merely cold or interrupted. */
   if (elapsed < 2e-3 * settings.ticks_per_second || pause_points < 100 ||
@@ -133,31 +147,20 @@ uint32_t sample_gated(const Stream *stream, uint64_t elapsed) {
   int is_long = count == 1 && seconds > SLICED_SECONDS;
   unsigned slices = is_long ? choose_slices(seconds, &stride) : 1;
   unsigned wanted = is_long && (slices > 1 || seconds > 1e-3) ? LONG_SAMPLES : SAMPLES;
+  Cut cut = {count, stride, slices, wanted, is_long};
   fqb_work blank = blank_work(stream, count), work = stream_work(stream, count, stream->first);
   double counted = is_long ? 0 : counted_cycles(&work, &blank);
 
-  wait_for_quiet();
+  int ready = wait_until_ready();
   uint64_t spent = overhead(&blank) + (slices - 1) * empty_ticks();
-  if (!is_long) unit.run(&work);
-  memset(quiet, 0, sizeof quiet);
-  taken.count = 0;
-  read_beside();
-  /* Sample until each slice was quiet often enough, or twice as often as that would take. */
-  for (unsigned sample = 1, fewest = 0; fewest + 1 < wanted && sample < 2 * wanted; sample++) {
-    if (is_long) renew_time_limit();
-    take_sample(stream_work(stream, count, stream->first + sample * work.epochs), stride, slices);
-    fewest = wanted;
-    for (unsigned slice = 0, at = taken.count - slices; slice < slices; slice++, at++) {
-      quiet[slice] += is_quiet(taken.canary[at], taken.clock[at]) &&
-                      is_quiet(taken.canary[at + 1], taken.clock[at + 1]);
-      if (quiet[slice] < fewest) fewest = quiet[slice];
-    }
-  }
-  take_sample(checked_work(stream, count), stride, slices);
+  /* A core that fell quiet only after we gave up on it may still have been held back. */
+  if (take_samples(stream, &cut, stream->first) && !ready && wait_until_ready())
+    take_samples(stream, &cut, stream->first + 2 * cut.wanted * work.epochs);
 
   uint64_t runs = (uint64_t)work.epochs * work.rounds;
   fprintf(reply, "\"runs\":%lu,\"slices\":%u,\"overhead\":%lu,\"counted\":%.0f,", runs, slices,
           spent, counted);
+  fprintf(reply, "\"traffic\":%lu,", taken.quiet ? median_of(taken.traffic, taken.quiet) : 0);
   reply_list("ticks", taken.ticks, taken.count);
   reply_list("clock", taken.clock, taken.count + 1);
   reply_list("canary", taken.canary, taken.count + 1);

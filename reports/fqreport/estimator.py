@@ -41,13 +41,14 @@ class _Batch:
         self.cells, self.rounds = zip(*members, strict=True)
         self.rate, self.canary = gate.read(self.rounds)
 
-    def processes(self, floor: float | None) -> list[_Process]:
+    def processes(self, floor: float | None, traffic_limit: float) -> list[_Process]:
         slices = self.rounds[0].slices
         shape = (len(self.rounds), -1, slices)
         ticks = np.array([each.ticks for each in self.rounds], dtype=np.float64)
         ticks -= np.array([[each.overhead / slices] for each in self.rounds])
         cycles = (2 * ticks / (self.rate[:, :-1] + self.rate[:, 1:])).reshape(shape)
         quiet = gate.quiet(self.canary, floor).reshape(shape)
+        quiet[[each.traffic > traffic_limit for each in self.rounds]] = False
         runs = np.array([each.runs for each in self.rounds])
 
         def total(values: Floats, fraction: Floats | float) -> list[float]:
@@ -112,8 +113,10 @@ def _timed(
             note = "too long for the canary and cannot be cut: the 10th percentile"
             result = Measurement(dataclasses.replace(cell, notes=(*cell.notes, note)), "ok")
     else:
-        values = [each.low for each in processes]
         message = f"{len(calm)} of {len(processes)} processes met a quiet core"
+        values = [each.gated for each in calm if each.gated]
+        if len(values) < 2:  # Too few for an interval.
+            values = [each.low for each in processes]
         result = Measurement(cell, "disturbed", message=message)
     cycles, lo, hi = interval(values)
     ticks = cycles * median(each.ticks_per_cycle for each in processes)
@@ -133,9 +136,10 @@ def estimate(recording: Recording, path: str = "") -> Results:
     batches = [_Batch(members) for members in shapes.values()]
     readings = np.concatenate([np.empty(0), *(batch.canary.ravel() for batch in batches)])
     floor = gate.trusted_floor(readings, header.known_floor, header.floor_limit)
+    limit = gate.traffic_limit([each.traffic for batch in batches for each in batch.rounds])
     processes: dict[int, list[_Process]] = defaultdict(list)
     for batch in batches:
-        for index, process in zip(batch.cells, batch.processes(floor), strict=True):
+        for index, process in zip(batch.cells, batch.processes(floor, limit), strict=True):
             processes[index].append(process)
 
     measurements, unmeasured = [], []

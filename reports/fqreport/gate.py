@@ -1,6 +1,6 @@
 """The canary gate: which samples were taken on a quiet core.
 
-It looks at the clock and the canary alone, never at the contestant's time, so it cannot hide a slow
+It looks at the harness's own loops alone, never at the contestant's time, so it cannot hide a slow
 path.
 """
 
@@ -20,6 +20,7 @@ _REACH = 1.035  # The peak must hold half of all readings up to this factor abov
 _LEAST_READINGS = 30
 _WINDOW = 9
 _RAGGED = 1.04  # Interruptions only add time: a median this far above the window's best is one.
+_HELD_BACK = 1.15  # Of the usual time for the traffic loop, which varies by 8% at full speed.
 _LEAST_FLOOR = 5.0  # No core does the canary's 48 XORs in fewer cycles.
 
 
@@ -66,6 +67,12 @@ def trusted_floor(readings: Floats, known: float, limit: float) -> float | None:
     if known and (not found or found > known * (1 + TOLERANCE / 2)):
         return known
     return found
+
+
+def traffic_limit(readings: Sequence[float]) -> float:
+    """Above this, the core rationed a process's loads and stores. A reading of 0 is none."""
+    known = [each for each in readings if each]
+    return _HELD_BACK * float(np.median(known)) if known else 0.0
 
 
 def quiet(canary: Floats, floor: float | None) -> NDArray[np.bool_]:

@@ -138,6 +138,7 @@ class Round:
     canary: tuple[float, ...] = ()  # Each for CANARY_TURNS turns.
     # docs/results.md lists them.
     extras: Mapping[str, float] = field(default_factory=dict, hash=False)
+    traffic: float = 0.0  # Cycles of a loop of loads and stores: the median beside quiet canaries.
 
 
 CLOCK_CYCLES = 24_000

@@ -2,6 +2,7 @@
 
 import dataclasses
 import random
+from itertools import repeat
 
 import pytest
 
@@ -69,6 +70,26 @@ def test_a_quiet_machine_gives_the_true_cost_in_every_unit(source, slices):
         assert figure.cycles == pytest.approx(TRUE, rel=0.003)
         assert figure.ticks == pytest.approx(TRUE * RATE, rel=0.005)
         assert figure.ns == pytest.approx(TRUE * RATE / 2, rel=0.005)
+
+
+def test_processes_whose_loads_were_rationed_do_not_count(source):
+    def make(cell):
+        rationed = cell == 0 or (cell == 1 and next(turns) < 2)
+        sampled = process(source, lambda: 1, lambda: TRUE * (1.5 if rationed else 1))
+        return dataclasses.replace(sampled, traffic=26_000 if rationed else 17_000)
+
+    turns = iter(range(5))
+    results = estimate(recording(make))
+    assert [each.status for each in results.measurements] == ["disturbed"] + 19 * ["ok"]
+    assert_no_wrong_ok(results)
+
+
+def test_two_quiet_processes_give_a_disturbed_cell_its_figure(source):
+    factors = iter([1, 1, 1.4, 1.4, 1.4] + 95 * [1])
+    results = estimate(recording(lambda _: process(source, repeat(next(factors)).__next__)))
+    first = results.measurements[0]
+    assert first.status == "disturbed"
+    assert first.figure.cycles == pytest.approx(TRUE, rel=0.005)
 
 
 def test_bursts_of_noise_are_left_out(source):

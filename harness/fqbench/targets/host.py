@@ -6,7 +6,7 @@ import signal
 import subprocess
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from fqbench.toolchain import host_toolchains
 from fqreport.schema import Failure
 
 TIME_LIMIT = 5.0  # CPU seconds for one step: a set-up, a row of operands, or a cell's samples.
+_TRAFFIC_READINGS = 12
 
 
 @dataclass
@@ -34,6 +35,15 @@ class Sampling:
     floor: float = 0.0
     patience: float = 0.0  # Seconds that a process may wait for a quiet core.
     only_quiet: bool = False
+    traffic: float = 0.0  # The cycles of runner/readiness.c's loop at full speed; 0 if unknown.
+    _traffic_found: list[float] = field(default_factory=list)
+
+    def learn_traffic(self, cycles: float) -> None:
+        """From the first processes on a quiet core, each of which has to find it alone."""
+        if cycles and self.floor and not self.traffic:
+            self._traffic_found.append(cycles)
+            if len(self._traffic_found) == _TRAFFIC_READINGS:
+                self.traffic = sorted(self._traffic_found)[_TRAFFIC_READINGS // 4]
 
 
 class Host(Target):
@@ -71,7 +81,7 @@ class Host(Target):
 
     def describe_clocks(self, seconds: float) -> dict[str, Any]:
         """What runner/describe.c finds, watching the canary for that long."""
-        words = ("", 0, self.sampling.cpu, self.time_limit, 0, 0, seconds, 0, "")
+        words = ("", 0, self.sampling.cpu, self.time_limit, 0, 0, seconds, 0, "", 0)
         command = [str(self._runner(self._toolchain)), *map(str, words)]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
@@ -96,7 +106,7 @@ class Host(Target):
         words = (
             *(binary, len(jobs), how.cpu if timed else -1, limit),
             *(self.ticks_per_second if timed else 0, how.floor, how.patience * timed),
-            *(int(how.only_quiet), self.gbench if jobs[0].kind == "gbench" else ""),
+            *(int(how.only_quiet), self.gbench if jobs[0].kind == "gbench" else "", how.traffic),
         )
         done = run_child(
             [self._runner(contestant.toolchain), *map(str, words)],
@@ -106,6 +116,7 @@ class Host(Target):
         replies = [json.loads(line) for line in lines]
         if replies and "patience" in replies[-1]:
             self.waited += how.patience - replies[-1]["patience"]
+            how.learn_traffic(replies[-1]["best_traffic"])
         for job, reply in zip(jobs, replies, strict=False):
             yield decode_reply(reply, job.program.chains * contestant.variant.lanes)
         if len(lines) < len(jobs):

@@ -72,5 +72,6 @@ def decode_reply(reply: Mapping[str, Any], elements_per_run: int) -> Outcome:
         tuple(reply.get("clock", ())),
         tuple(reply.get("canary", ())),
         extras,
+        reply.get("traffic", 0),
     )
     return Outcome(results, None, sampled, reply["rounds"])
