@@ -64,7 +64,8 @@ def _tune(arguments: argparse.Namespace) -> None:
     requests = _requests(arguments.libraries, tunings)
     tools = dict.fromkeys(tool for name in requests for tool in ("tar", *tunings[name].tools))
     if missing := [tool for tool in tools if not shutil.which(tool)]:
-        raise InputError(f"building needs {', '.join(missing)}; install them and try again")
+        names = " ".join(tool.replace("libtoolize", "libtool") for tool in missing)
+        raise InputError(f"building needs {', '.join(missing)}; on Debian, apt install {names}")
     toolchain = host_toolchains()[0]
     with tempfile.TemporaryDirectory() as scratch:
         fetched = {}
