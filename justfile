@@ -3,13 +3,11 @@ set positional-arguments
 root := justfile_directory()
 export PYTHONPATH := root / "harness:" + root / "impls:" + root / "reports"
 
-import? 'recipes/generator.just'
-import? 'recipes/measuring.just'
-import? 'recipes/peers.just'
-import? 'recipes/specialists.just'
-import? 'recipes/publishing.just'
-import? 'recipes/embedded.just'
-import? 'recipes/cluster.just'
+import 'recipes/measuring.just'
+import 'recipes/peers.just'
+import 'recipes/publishing.just'
+import 'recipes/embedded.just'
+import 'recipes/cluster.just'
 
 # List the recipes
 default:

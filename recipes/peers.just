@@ -8,3 +8,10 @@ tune-peers *args:
 [no-exit-message]
 by-hand *args:
     @python -P {{ quote(root / "scripts/by_hand/compare.py") }} "$@"
+
+# Measure the headline suite against both builds of each library; run tune-peers first
+[no-cd]
+[no-exit-message]
+headline *args:
+    @python -P -m fqbench bench headline --lib gmp@packaged --lib gmp@tuned \
+        --lib ntl@packaged --lib ntl@tuned --lib flint@packaged --lib flint@tuned "$@"
