@@ -132,6 +132,7 @@ static unsigned take_samples(const Stream *stream, const Cut *cut, uint32_t firs
                       is_quiet(taken.canary[at + 1], taken.clock[at + 1]);
       if (quiet[slice] < fewest) fewest = quiet[slice];
     }
+    if (!fewest && 2 * sample >= cut->wanted) break; /* A later process has a better chance. */
   }
   take_sample(checked_work(stream, cut->count), cut->stride, slices);
   return fewest;
