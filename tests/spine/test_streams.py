@@ -25,6 +25,16 @@ def test_a_stream_that_cycles_or_collapses_restarts(field, trace):
     assert 2 <= stream(field, trace).period <= 64
 
 
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("field", ["GF(2^128)", "GF(2^251)"])
+def test_a_stream_that_collapses_from_most_starts_restarts_in_time(field, seed):
+    """Truncated products reach 0 unless both starts are odd, and libraries have a shortcut for 0."""
+    products = stream(field, "mul-unreduced", seed)
+    assert 4 <= products.period <= 12
+    ends = [products.expected(products.row(n), products.period - 2)[0] for n in range(40)]
+    assert ends.count(0) <= 10
+
+
 def test_squares_mostly_restart_before_they_reach_1():
     squares = stream("2^16+1", "sqr")
     ends = [squares.expected(squares.row(n), squares.period - 1)[0] for n in range(200)]

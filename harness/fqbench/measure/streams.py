@@ -13,7 +13,7 @@ from fqbench.oracle import DivisionByZero, Oracle
 from fqbench.targets.base import Start
 from fqbench.tasks import Task
 from fqbench.traces.counts import count_operations, full_constant_products
-from fqbench.traces.model import Schedule, Trace, walk
+from fqbench.traces.model import Op, Schedule, Trace, walk
 from fqbench.traces.recoders import recode
 
 _WATCHED_ROUNDS = 96  # Long enough to see squares cycle in Goldilocks.
@@ -25,6 +25,9 @@ _MOST_ELEMENTS = 16_384
 _BRANCHES = 2**18  # What a branch predictor cannot learn.
 _VETTED_OPERATIONS = 8192
 _MOST_CHECKS = 64
+_TRIALS = 16
+# Without these a recurrence is a rational map, and in a large field all starts fare alike.
+_BITWISE = ("low", "trace", "solve")
 
 Check = tuple[Operands, tuple[int, ...]]
 
@@ -106,9 +109,11 @@ class Stream:
         limit = max(3, min(_WATCHED_ROUNDS, _WATCHED_OPERATIONS // self.operations))
         source = random.Random(f"life {self._seed}")
         trials = [self._life(self.draw(source), limit)]
-        if small or trials[0][0] < limit:
-            trials += [self._life(self.draw(source), limit) for _ in range(8)]
-        life, divides = sorted(trials)[len(trials) // 3][0], bool(self.counts.get("I"))
+        statements = walk((*self.trace.body, *self.trace.feed))
+        bitwise = any(isinstance(each, Op) and each.kind in _BITWISE for each in statements)
+        if small or bitwise or trials[0][0] < limit:
+            trials += [self._life(self.draw(source), limit) for _ in range(_TRIALS - 1)]
+        life, divides = sorted(trials)[len(trials) // 4][0], bool(self.counts.get("I"))
         if life < limit:
             return max(1, min(_CYCLE_PERIOD, (life - 1 - life // 8) & ~1)), divides
         if small or any(cycles for _, cycles in trials):
@@ -140,7 +145,9 @@ class Stream:
         elif period and not self.trace.scalars:
             # Only a sum in odd characteristic has as little as one branch, on its carry.
             branches = 1 if self.field.characteristic > 2 and not self.counts.get("M") else 16
-            count = max(_STARTS, _BRANCHES // (_CYCLE_PERIOD * branches * self.operations))
+            # In a tiny field even the shortcuts for 0 and 1 are branches to learn.
+            rounds = max(period, 4) if self.field.bits <= _SMALL_FIELD_BITS else _CYCLE_PERIOD
+            count = max(_STARTS, _BRANCHES // (rounds * branches * self.operations))
         count = min(count, _MOST_ELEMENTS // max(1, len(self.trace.inputs)))
         count = max(4, count // task.width)
         key = (task.program.chains, task.lanes, count)
