@@ -1,6 +1,7 @@
 // Loops written by hand, with a timer of their own, to hold the harness's figures against.
 // Prints `IMPL FIELD TRACE CYCLES` lines. The argument is p4w in decimal. x86-64 only.
 #include <NTL/ZZ_p.h>
+#include <flint/fmpz.h>
 #include <flint/fmpz_mod.h>
 #include <givaro/modular-integer.h>
 #include <gmpxx.h>
@@ -133,7 +134,12 @@ int main(int, char **words) {
   BIGNUM *b[8] = {}, *inverse = BN_new(), *modulus = nullptr;
   BN_CTX *scratch = BN_CTX_new();
   BN_dec2bn(&modulus, words[1]);
+  // At this size OpenSSL's fastest inversion is the power p - 2.
+  BIGNUM *exponent = BN_dup(modulus);
+  BN_sub_word(exponent, 2);
+  BN_MONT_CTX *montgomery = BN_MONT_CTX_new();
+  BN_MONT_CTX_set(montgomery, modulus, scratch);
   inversions(
       "openssl/BN p4w inv", p, [&](int i, const char *digits) { BN_dec2bn(&b[i], digits); },
-      [&](int i) { BN_mod_inverse(inverse, b[i], modulus, scratch); });
+      [&](int i) { BN_mod_exp_mont(inverse, b[i], exponent, modulus, scratch, montgomery); });
 }

@@ -77,8 +77,8 @@ def hand() -> None:
         toolchain, program = host_toolchains()[0], f"{folder}/hand_loops"
         source = [str(HERE / "hand_loops.cpp"), f"-I{folder}", "-o", program]
         subprocess.run([toolchain.cxx, *toolchain.flags, *source, *flags], check=True)
-        # Each process has its own luck, and no gate: take the best of three.
-        outputs = [subprocess.check_output([program, str(prime.p)], text=True) for _ in range(3)]
+        # These loops have no gate, and a neighbour stays for seconds: take the best of many runs.
+        outputs = [subprocess.check_output([program, str(prime.p)], text=True) for _ in range(30)]
     by_hand: dict[tuple[str, ...], float] = {}
     for *key, cycles in map(str.split, "".join(outputs).splitlines()):
         by_hand[tuple(key)] = min(float(cycles), by_hand.get(tuple(key), float("inf")))
