@@ -11,7 +11,7 @@ import pytest
 
 from fqbench.measure.cores import reserve_core, siblings
 from fqreport.results import load, read
-from spine.running import ADAPTERS, fqbench, start
+from spine.running import ADAPTERS, fqbench, shell, start
 
 RUN = ("bench", "--trace", "add", "--impl", "gmp/mpz", "--budget", 0, "--format", "csv")
 MANY = (*RUN, *(f"--field=p{n}w" for n in range(1, 10)))
@@ -115,3 +115,14 @@ def test_two_runs_at_once_share_an_empty_cache_and_a_folder(tmp_path, monkeypatc
 def test_two_runs_do_not_claim_one_core():
     with reserve_core() as (first, alone), reserve_core() as (second, also_alone):
         assert not (alone and also_alone and siblings(first) == siblings(second))
+
+
+def test_a_disturbed_run_prints_a_command_that_measures_it_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("fqbench.measure.header.known_floor", lambda cpu: 1.0)  # Out of reach.
+    out = tmp_path / "a b.jsonl"
+    done = fqbench(*RUN, "--field", "p1w", "--cflags=-O1", "--out", out)
+    assert [row["status"] for row in done.rows] == ["disturbed"]
+    assert "Disturbed: 1 of 1 cells" in done.err
+    again = shell(done.err.rpartition("again: ")[2].strip() + " --budget 1")
+    assert again.returncode == 0, again.stderr
+    assert f"Results: {out}" in again.stdout

@@ -1,6 +1,7 @@
 """fqbench bench"""
 
 import argparse
+import shlex
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -132,6 +133,17 @@ def _show(runs: Sequence[Results], out: Path, arguments: argparse.Namespace) -> 
     return int(bool(failed))
 
 
+def _advise(results: Results, out: Path, arguments: argparse.Namespace) -> None:
+    disturbed = sum(each.status == "disturbed" for each in results.measurements)
+    if disturbed and out.is_file():
+        again = ["fqbench", "bench", "--resume", str(out), "--budget", "300"]
+        print(
+            f"Disturbed: {disturbed:,} of {len(results.measurements):,} cells. To measure them "
+            f"again: {shlex.join([*again, *repeat_options(arguments)])}",
+            file=sys.stderr,
+        )
+
+
 def _on_cluster(arguments: argparse.Namespace, out: Path) -> int:
     from fqbench.slurm import run_on_slurm  # Only this needs submitit, which is slow to import.
 
@@ -190,4 +202,6 @@ def run(arguments: argparse.Namespace) -> int:
     finally:
         if out.is_file() and not out.stat().st_size:
             out.unlink()
-    return _show([results], out, arguments)
+    code = _show([results], out, arguments)
+    _advise(results, out, arguments)
+    return code
