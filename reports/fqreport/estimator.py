@@ -16,7 +16,7 @@ from fqreport.statistics import interval
 COUNTED_TIMERS = ("simulated", "modelled")
 LEAST_PROCESSES = 3  # Quiet ones, for `ok`.
 _LEAST_SAMPLES = 5  # Quiet ones in a process.
-_LEAST_LONG_SAMPLES = 3  # Of each slice: the fewest whose median shrugs off an interrupted one.
+_LEAST_LONG_SAMPLES = 3  # Of each slice: the fewest whose middle leaves out an interrupted one.
 _LONGEST_VOUCHED = 1_000_000  # Cycles between two canaries.
 _LEAST_CYCLES = 1e-3  # Keeps a logarithm finite when the overhead outweighs the sample.
 
@@ -32,6 +32,27 @@ class _Process:
     samples: int
     quiet_samples: int
     uncut: bool
+
+
+def _quantile(ordered: Floats, fraction: float) -> Floats:
+    """Of the finite values along the second axis."""
+    place = np.maximum(np.isfinite(ordered).sum(axis=1, keepdims=True) - 1, 0) * fraction
+    below, above = (
+        np.take_along_axis(ordered, end(place).astype(int), axis=1) for end in (np.floor, np.ceil)
+    )
+    return np.asarray((below + above)[:, 0] / 2)
+
+
+def _middle(ordered: Floats) -> Floats:
+    """The mean of the middle half of the finite values along the second axis.
+
+    Some loops settle into one of two rhythms a few percent apart, anew in each sample. A median
+    would pick one, and five processes that picked the same would look exact.
+    """
+    count = np.isfinite(ordered).sum(axis=1, keepdims=True)
+    rank, cut = np.arange(ordered.shape[1])[:, None], (count + 1) // 4
+    inside = (rank >= cut) & (rank < count - cut)
+    return np.asarray(ordered.sum(axis=1, where=inside) / np.maximum(inside.sum(axis=1), 1))
 
 
 class _Batch:
@@ -51,25 +72,19 @@ class _Batch:
         quiet[[each.traffic > traffic_limit for each in self.rounds]] = False
         runs = np.array([each.runs for each in self.rounds])
 
-        def total(values: Floats, fraction: Floats | float) -> list[float]:
-            """Sums over the slices a quantile of each one's finite values."""
-            place = np.maximum(np.isfinite(values).sum(axis=1) - 1, 0) * fraction
-            ordered = np.sort(values, axis=1)
-            ends = [
-                np.take_along_axis(ordered, end(place).astype(int)[:, None, :], axis=1)
-                for end in (np.floor, np.ceil)
-            ]
-            sums = (ends[0] + ends[1]).sum(axis=(1, 2)) / 2 / runs
-            return list(np.maximum(sums, _LEAST_CYCLES).tolist())
+        def total(per_slice: Floats) -> list[float]:
+            return list(np.maximum(per_slice.sum(axis=1) / runs, _LEAST_CYCLES).tolist())
 
         uncut = cycles.min(axis=1) > _LONGEST_VOUCHED
         kept = quiet.sum(axis=1).min(axis=1)
         least = _LEAST_SAMPLES if slices == 1 and not uncut.all() else _LEAST_LONG_SAMPLES
-        gated = total(np.where(quiet, cycles, np.inf), np.where(uncut, 0.1, 0.5))
+        calm = np.sort(np.where(quiet, cycles, np.inf), axis=1)
+        gated = total(np.where(uncut, _quantile(calm, 0.1), _middle(calm)))
+        every = np.sort(cycles, axis=1)
         columns = zip(
             [value if count >= least else None for value, count in zip(gated, kept, strict=True)],
-            total(cycles, 0.5),
-            total(cycles, 0.25),
+            total(_quantile(every, 0.5)),
+            total(_quantile(every, 0.25)),
             np.median(self.rate, axis=1).tolist(),
             [cycles.shape[1]] * len(runs),
             kept.tolist(),

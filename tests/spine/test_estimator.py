@@ -6,6 +6,7 @@ from itertools import repeat
 
 import pytest
 
+from fqbench.measure.sampler import wants_more
 from fqreport.estimator import estimate
 from fqreport.schema import (
     CANARY_TURNS,
@@ -90,6 +91,25 @@ def test_two_quiet_processes_give_a_disturbed_cell_its_figure(source):
     first = results.measurements[0]
     assert first.status == "disturbed"
     assert first.figure.cycles == pytest.approx(TRUE, rel=0.005)
+
+
+def test_a_loop_with_two_rhythms_does_not_look_exact(source):
+    def make(_):
+        slow = next(slow_samples)
+        costs = iter([TRUE * 1.05] * slow + [TRUE] * (16 - slow))
+        return process(source, lambda: 1, costs.__next__)
+
+    slow_samples = iter([9, 10, 9, 14, 12] * 20)
+    for each in estimate(recording(make)).measurements:
+        assert TRUE * 1.03 < each.figure.cycles < TRUE * 1.045
+        assert wants_more(each)
+
+
+@pytest.mark.parametrize(("odd", "more"), [(1.0, False), (0.95, True), (1.05, True)])
+def test_one_process_that_disagrees_asks_for_more(source, odd, more):
+    costs = iter([TRUE * odd, *[TRUE] * 99])
+    made = recording(lambda _: process(source, lambda: 1, repeat(next(costs)).__next__))
+    assert wants_more(estimate(made).measurements[0]) == more
 
 
 def test_bursts_of_noise_are_left_out(source):

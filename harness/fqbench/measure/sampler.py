@@ -19,6 +19,8 @@ PROCESSES = 5
 _MOST_PROCESSES = 30  # Quiet ones; a cell that is still wide then is shown so.
 _MOST_ATTEMPTS = 60
 _TIGHT = 0.007  # Half the interval's width.
+# Of five processes the interval ignores the two extremes, which may be a second mode.
+_SPLIT, _PROCESSES_IF_SPLIT = 0.03, 12
 _PATIENCE = 0.3  # Seconds that one process may wait for a quiet core.
 _LEAST_BUDGET = 25.0
 _BUDGET_SHARE = 0.2  # Of the time that the first passes took.
@@ -28,7 +30,8 @@ def wants_more(measurement: Measurement) -> bool:
     figure = measurement.figure
     if measurement.status == "disturbed" or not figure:
         return bool(figure)
-    if len(figure.processes) < PROCESSES:
+    split = max(figure.processes) > min(figure.processes) * (1 + _SPLIT)
+    if len(figure.processes) < (_PROCESSES_IF_SPLIT if split else PROCESSES):
         return True
     wide = figure.cycles_hi > figure.cycles * (1 + _TIGHT)
     return wide and len(figure.processes) < _MOST_PROCESSES
