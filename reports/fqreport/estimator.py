@@ -4,7 +4,7 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import fmean, median, median_low
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from fqreport.statistics import interval
 
 COUNTED_TIMERS = ("simulated", "modelled")
 LEAST_PROCESSES = 3  # Quiet ones, for `ok`.
+_TRIMMED = 5  # The fewest processes whose trimmed mean leaves out an odd one.
+_STRAY = 1.05
 _LEAST_SAMPLES = 5  # Quiet ones in a process.
 _LEAST_LONG_SAMPLES = 3  # Of each slice: the fewest whose middle leaves out an interrupted one.
 _LONGEST_VOUCHED = 1_000_000  # Cycles between two canaries.
@@ -113,10 +115,19 @@ def _counted(cell: Cell, rounds: Sequence[Round]) -> Measurement:
     return Measurement(cell, "ok", figure)
 
 
+def _calm(processes: Sequence[_Process]) -> list[_Process]:
+    """Those that met a quiet core. Too few to be trimmed must also agree with each other."""
+    quiet = [(each.gated, each) for each in processes if each.gated]
+    if not LEAST_PROCESSES <= len(quiet) < _TRIMMED:
+        return [each for _, each in quiet]
+    limit = _STRAY * median_low(cycles for cycles, _ in quiet)
+    return [each for cycles, each in quiet if cycles <= limit]
+
+
 def _timed(
     cell: Cell, rounds: Sequence[Round], processes: Sequence[_Process], header: Header
 ) -> Measurement:
-    calm = [each for each in processes if each.gated]
+    calm = _calm(processes)
     result = Measurement(cell, "ok")
     samples = sum(each.samples for each in processes)
     if cell.timer != "tsc":
@@ -128,7 +139,7 @@ def _timed(
             note = "too long for the canary and cannot be cut: the 10th percentile"
             result = Measurement(dataclasses.replace(cell, notes=(*cell.notes, note)), "ok")
     else:
-        message = f"{len(calm)} of {len(processes)} processes met a quiet core"
+        message = f"{len(calm)} of {len(processes)} processes met a quiet core and agree"
         values = [each.gated for each in calm if each.gated]
         if len(values) < 2:  # Too few for an interval.
             values = [each.low for each in processes]

@@ -112,6 +112,18 @@ def test_one_process_that_disagrees_asks_for_more(source, odd, more):
     assert wants_more(estimate(made).measurements[0]) == more
 
 
+@pytest.mark.parametrize(
+    ("costs", "status"),
+    [((1, 1, 2.8), "disturbed"), ((1, 1, 1, 1.1), "ok"), ((1, 1.5, 1, 1.9), "disturbed")],
+)
+def test_a_stray_among_few_quiet_processes_does_not_move_the_figure(source, costs, status):
+    made = recording(lambda _: process(source, lambda: 1))
+    made.rounds[0] = [process(source, lambda: 1, repeat(TRUE * x).__next__) for x in costs]
+    first = estimate(made).measurements[0]
+    assert first.status == status and wants_more(first)
+    assert first.figure.cycles == pytest.approx(TRUE, rel=0.005)
+
+
 def test_bursts_of_noise_are_left_out(source):
     def bursty(_):
         noisy = iter([1.5] * 9 + [1] * 7)
