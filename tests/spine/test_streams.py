@@ -28,7 +28,7 @@ def test_a_stream_that_cycles_or_collapses_restarts(field, trace):
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("field", ["GF(2^128)", "GF(2^251)"])
 def test_a_stream_that_collapses_from_most_starts_restarts_in_time(field, seed):
-    """Truncated products reach 0 unless both starts are odd, and libraries have a shortcut for 0."""
+    """Truncated products reach 0 unless both starts are odd, and libraries shortcut 0."""
     products = stream(field, "mul-unreduced", seed)
     assert 4 <= products.period <= 12
     ends = [products.expected(products.row(n), products.period - 2)[0] for n in range(40)]

@@ -40,7 +40,7 @@ def _blob(data: bytes) -> bytes:
 def encode_job(job: Job, program: int) -> bytes:
     numbers, prime, modulus = field_parts(job.field)
     # Only a restart that lies on the one dependent chain can be timed apart and subtracted, and
-    # only if it is rare: a round or two that the core predicts its way through would hide behind it.
+    # only if it is rare: a round or two that the core predicts would hide behind it.
     restart_is_overhead = job.program.link is not None and job.period >= 4
     parts = [
         _blob(job.kind.encode()),
