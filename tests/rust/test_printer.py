@@ -8,7 +8,6 @@ import subprocess
 import pytest
 
 from fqbench.adapters.roster import Roster
-from fqbench.build.runner import build_runner
 from fqbench.build.units import pack
 from fqbench.cpu import host_machine
 from fqbench.emit.fit import fit
@@ -86,9 +85,9 @@ def test_eight_products_cost_several_times_one(name, tmp_path):
     jobs = [task.evaluation(task.starts([Operands((3, 5))]), [ROUNDS]) for task in tasks]
     command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=counts"]
     command += ["--toggle-collect=fqb_unit_run", "--dump-after=fqb_unit_run"]
-    command += [build_runner(toolchains[0]), Host().build(unit), str(len(jobs))]
+    host = Host()
+    command += host.command(unit, host.build(unit), jobs, 60)
     given = b"".join(encode_job(job, unit.programs[job.program]) for job in jobs)
-    command += ["-1", "60", "0", "0", "0", "0", ""]
     subprocess.run(command, input=given, cwd=tmp_path, capture_output=True, check=True)
     dumps = [file.read_text() for file in sorted(tmp_path.glob("counts.*"))]
     one, *eights = (int(re.search(r"^(?:summary|totals): (\d+)", x, re.M)[1]) for x in dumps)

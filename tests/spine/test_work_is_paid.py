@@ -7,7 +7,6 @@ import subprocess
 import pytest
 
 from fqbench.adapters.roster import Roster
-from fqbench.build.runner import build_runner
 from fqbench.build.units import pack
 from fqbench.cpu import host_machine
 from fqbench.emit.fit import fit
@@ -44,8 +43,8 @@ def instructions_per_round(text, tmp_path):
     job = task.evaluation(task.starts([Operands((3, 5))]), [ROUNDS])
     counts = tmp_path / "counts"
     command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={counts}"]
-    command += ["--toggle-collect=fqb_unit_run", build_runner(toolchains[0]), Host().build(unit)]
-    command += ["1", "-1", "60", "0", "0", "0", "0", ""]
+    host = Host()
+    command += ["--toggle-collect=fqb_unit_run", *host.command(unit, host.build(unit), [job], 60)]
     subprocess.run(command, input=encode_job(job, 0), capture_output=True, check=True)
     return int(re.search(r"^(?:summary|totals): (\d+)", counts.read_text(), re.M)[1]) / ROUNDS
 

@@ -98,18 +98,23 @@ class Host(Target):
                 done += 1
                 yield outcome
 
-    def _process(self, unit: Unit, binary: Path, jobs: Sequence[Job]) -> Iterator[Outcome]:
-        contestant, how = unit.contestant, self.sampling
-        # An endless loop is usually in every cell, and need not cost the full limit in each.
-        limit = self.time_limit / (5 if contestant.impl in self._timed_out else 1)
+    def command(self, unit: Unit, binary: Path, jobs: Sequence[Job], limit: float) -> list[str]:
+        """The runner's command line. The encoded jobs go to its standard input."""
+        how = self.sampling
         timed = jobs[0].kind != "evaluate"
         words = (
             *(binary, len(jobs), how.cpu if timed else -1, limit),
             *(self.ticks_per_second if timed else 0, how.floor, how.patience * timed),
             *(int(how.only_quiet), self.gbench if jobs[0].kind == "gbench" else "", how.traffic),
         )
+        return [str(word) for word in (self._runner(unit.contestant.toolchain), *words)]
+
+    def _process(self, unit: Unit, binary: Path, jobs: Sequence[Job]) -> Iterator[Outcome]:
+        contestant, how = unit.contestant, self.sampling
+        # An endless loop is usually in every cell, and need not cost the full limit in each.
+        limit = self.time_limit / (5 if contestant.impl in self._timed_out else 1)
         done = run_child(
-            [self._runner(contestant.toolchain), *map(str, words)],
+            self.command(unit, binary, jobs, limit),
             b"".join(encode_job(job, unit.programs[job.program]) for job in jobs),
         )
         *lines, unfinished = done.stdout.decode(errors="replace").split("\n")
