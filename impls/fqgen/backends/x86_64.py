@@ -147,22 +147,22 @@ class X86Adx(X86):
             words.append(target.word)
         return words
 
-    def emit_add_if(self, mask: Word, x: Words, y: Words) -> list[Word]:
+    def emit_add_if(self, mask: Word, x: Number, y: Number) -> Number:
         """Many masked words would spill. adcx keeps the zero flag, so one register serves all."""
-        if mask.constant or len(set(y) - {ZERO, Word(self.ones)}) < 5:
+        if mask.constant or len(set(y.words) - {ZERO, Word(self.ones)}) < 5:
             return super().emit_add_if(mask, x, y)
         block = Block(self)
         addend = block.fresh()
         block.emit("testq", Input(mask, "r"), Input(mask, "r"))
-        registers = [block.holding(word) for word in x]
-        for register, word in zip(registers, y, strict=True):
+        registers = [block.holding(word) for word in x.padded(len(y))]
+        for register, word in zip(registers, y.words, strict=True):
             block.emit("movl", Fixed("$0"), View(addend, "k"))
             block.emit("cmovnzq", _source(word), addend)
             block.emit("adcxq", addend, register)
         if not block.fits():
             return super().emit_add_if(mask, x, y)
         block.close()
-        return [register.word for register in registers]
+        return self.number([register.word for register in registers])
 
     def emit_add_squares(self, cross: Number, x: Number) -> Number:
         block = Block(self)

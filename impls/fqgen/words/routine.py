@@ -77,9 +77,9 @@ class Routine(ABC):
         difference, borrow = self._chain("-", x, y, "mask")
         return self.emit_select(borrow, difference[: len(other)], other)
 
-    def emit_add_if(self, mask: Word, x: Words, y: Words) -> list[Word]:
-        """x if the mask is 0, x + y if it is B − 1, in as many words as each has."""
-        return self._chain("+", x, [self.operation("&", word, mask) for word in y], "drop")[0]
+    def emit_add_if(self, mask: Word, x: Number, y: Number) -> Number:
+        """x if the mask is 0, x + y if it is B − 1, in as many words as y has."""
+        return self.wrapping("+", x, self.masked(y, mask), len(y))
 
     def emit_add_squares(self, cross: Number, x: Number) -> Number:
         """2·cross + the sum of x_i²·B^2i, which is x²."""
@@ -279,8 +279,7 @@ class Routine(ABC):
             words = self.emit_difference_or(x.padded(1), y.padded(1), raised.padded(1))
             return self.number(words, modulus.max - 1)
         difference, borrow = self.with_carry("-", x, y, len(modulus))
-        words = self.emit_add_if(borrow, difference.padded(len(modulus)), modulus.words)
-        return self.number(words, modulus.max - 1)
+        return self.number(self.emit_add_if(borrow, difference, modulus).words, modulus.max - 1)
 
     def add_modulo(self, x: Number, y: Number, modulus: Number) -> Number:
         """x + y, less the modulus if that is not negative. Both are below the modulus."""
