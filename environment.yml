@@ -7,6 +7,8 @@ dependencies:
   - gmp=6.3.0
   - libflint=3.5.0
   - givaro=4.2.1
+  - fflas-ffpack=2.5.0
+  - openblas=0.3.34 # For FFLAS-FFPACK, and for the FLINT that tune-peers builds.
   - openssl=3.6
   - libsodium=1.0.22
   - pari=2.17.*=*_single # The build for threads takes up to 30% longer.
