@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 
 # A package's folders and loose modules. Each imports only those before it.
 ORDER = {
-    "fqcore": "__init__ machine operations records files",
+    "fqcore": "__init__ machine operations tasks records files",
     "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only families "
     "catalog header",
     "fqreport": "__init__ errors results analysis document sections formats site schema",

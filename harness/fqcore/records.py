@@ -24,6 +24,7 @@ class MachineInfo:
     image: str = ""  # The container image, if any.
     warnings: tuple[str, ...] = ()  # What may spoil timing here.
     core: str = ""  # The kind of core, on a processor that has several.
+    caches: tuple[int, ...] = ()  # The bytes of each level of data cache, from the first.
 
 
 @dataclass(frozen=True)
@@ -101,14 +102,17 @@ class Cell:
     field_kind: str = "prime"
     bits: int = 0  # Of the field's order.
     degree: int = 1
-    category: str = "operation"  # operation, workload, mix or formula.
+    category: str = "operation"  # operation, workload, mix, formula or array.
     # The I, M, S, C and A of one run.
     counts: Mapping[str, float] = dataclasses.field(default_factory=dict, hash=False)
     constant_time: bool = False
     lanes: int = 1
-    form: str = ""  # inline, called or whole.
+    form: str = ""  # inline, called or whole; for an array task, routine or loop.
     notes: tuple[str, ...] = ()  # What a reader must know: stand-ins, restarts, untimed recoding.
     repeat: str = ""  # The command that measures it again.
+    size: int = 0  # The N of an array task, whose `trace` is like dot:1024.
+    routine: str = ""  # What the library's own routine for an array task is called.
+    footprint: int = 0  # The bytes of an array task's operands and result.
 
     @property
     def adapter(self) -> str:

@@ -22,6 +22,34 @@ typedef struct {
 
 #define FQB_INLINE static inline __attribute__((always_inline, unused))
 
+/* The array tasks, as in fqcore/tasks.py. A unit for one of them defines FQB_TASK as its kind. */
+#define FQB_VEC_ADD 1
+#define FQB_VEC_MUL 2
+#define FQB_AXPY 3
+#define FQB_BATCH_INV 4
+#define FQB_DOT 5
+#define FQB_NTT 6
+#define FQB_INTT 7
+#define FQB_POLYMUL 8
+#define FQB_MATMUL 9
+
+/* The task and its root stay valid. */
+typedef struct {
+  uint32_t kind;
+  size_t n;            /* the task's size */
+  size_t elements;     /* of a, and of b: n, or n * n for matrices */
+  size_t results;      /* of c */
+  size_t bytes;        /* of one element as it travels */
+  const uint8_t *root; /* for ntt and intt alike, the w of order n that the ntt uses; else NULL */
+} fqb_task;
+
+/* i with its log2(n) bits in reverse order. n is a power of 2. */
+FQB_INLINE size_t fqb_bit_reversed(size_t i, size_t n) {
+  size_t reversed = 0;
+  for (; n > 1; n >>= 1, i >>= 1) reversed = reversed << 1 | (i & 1);
+  return reversed;
+}
+
 /* For fqb_pin: the compiler must hold the value in a register and forget what it knew of it. */
 #define FQB_PIN_WORD(x) __asm__ volatile("" : "+r"(x))
 #if defined(__x86_64__)

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from fqbench.adapters.manifest import MEASURES
 from fqbench.contract.members import OPTIONAL
-from fqbench.contract.model import Library, NarrowHandicap
+from fqbench.contract.model import ARRAYS, Library, NarrowHandicap
 from fqbench.fields.model import Field
+from fqcore.tasks import TASKS
 
 _RANGE = rf"({'|'.join(MEASURES)})=(\d*)\.\.(\d*)"
 _NARROW = re.compile(
-    rf"only\((?P<variant>[\w.+-]+)(?P<members>(?:, *(?:{'|'.join(OPTIONAL)}))*)"
+    rf"only\((?P<variant>[\w.+-]+)(?P<members>(?:, *(?:{'|'.join([*OPTIONAL, *TASKS])}))*)"
     rf"(?P<ranges>(?:, *{_RANGE})*)\) +(?P<text>.+)"
 )
 
@@ -26,7 +27,7 @@ def _narrow(found: re.Match[str]) -> NarrowHandicap:
         (measure, int(least or 0), int(most) if most else None)
         for measure, least, most in re.findall(_RANGE, found["ranges"])
     )
-    members = frozenset(re.findall(r"\w+", found["members"]))
+    members = frozenset(re.findall(r"[\w-]+", found["members"]))
     return NarrowHandicap(found["text"], found["variant"], members, ranges)
 
 
@@ -38,5 +39,5 @@ def handicaps_in(library: Library, variant: str, field: Field) -> tuple[NarrowHa
     return tuple(
         each
         for each in library.narrow_handicaps
-        if each.variant == variant and all(within(*limits) for limits in each.ranges)
+        if each.variant in (variant, ARRAYS) and all(within(*limits) for limits in each.ranges)
     )

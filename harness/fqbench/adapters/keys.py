@@ -85,6 +85,19 @@ class Keys:
             raise self.error(key, f"{key} must be a table, such as {{ name = value }}")
         return value
 
+    def tables(self, dotted: str) -> list["Keys"]:
+        """Each [[dotted]] below this table, with its own lines."""
+        key = dotted.rpartition(".")[2]
+        tables = self.values.get(key, [])
+        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            raise self.error(key, f"each {key} starts with [[{dotted}]], in double brackets")
+        heading = re.compile(rf"\s*\[\[\s*{re.escape(dotted)}\s*]]")
+        starts = [i for i, line in enumerate(self.lines) if heading.match(line)]
+        if len(starts) != len(tables):
+            return [Keys(table, self.file, self.lines, self.first_line) for table in tables]
+        spans = zip(tables, starts, [*starts[1:], len(self.lines)], strict=False)
+        return [Keys(t, self.file, self.lines[a:b], self.first_line + a) for t, a, b in spans]
+
     def paths(self, key: str) -> tuple[Path, ...]:
         """Files or folders that exist, named from the TOML file's folder."""
         found = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
-from fqbench.contract.model import Variant
+from fqbench.contract.model import Routine, Variant
 from fqbench.contract.rust_members import manifest_source
 from fqbench.fields.model import BinaryField, ExtensionField, Field
 from fqcore.machine import Machine
@@ -53,6 +53,8 @@ class Entry:
     specialize: frozenset[str] = frozenset()
     defines: tuple[tuple[str, str], ...] = ()
     radix_by_words: bool = False
+    # Each [[variant.routine]], still without its source, and an entry for its header and limits.
+    routines: tuple[tuple[Routine, "Entry"], ...] = ()
 
     def is_for(self, field: Field) -> bool:
         return field.kind in self.kinds or field in self.fields
@@ -73,16 +75,29 @@ class Entry:
             return f"it needs a CPU with {', '.join(sorted(lacking))}"
         return None
 
-    def variant(self, field: Field) -> Variant:
+    def source(self, field: Field) -> str:
+        if not self.header:
+            return ""
+        if self.template.language == "rust":
+            return manifest_source(self.header, self.defines, field, self.specialize)
         macros = [*self.defines, *_field_macros(field, self.specialize).items()]
         lines = [f"#define {name} {value}\n" for name, value in macros]
-        source = "".join([*lines, f'#include "{self.header}"\n'])
-        if self.template.language == "rust":
-            source = manifest_source(self.header, self.defines, field, self.specialize)
+        return "".join([*lines, f'#include "{self.header}"\n'])
+
+    def variant(
+        self, field: Field, takes: Callable[["Entry"], bool] = lambda routine: True
+    ) -> Variant:
+        """With the routines whose limits `takes` accepts."""
+        routines = tuple(
+            dataclasses.replace(routine, source=entry.source(field))
+            for routine, entry in self.routines
+            if takes(entry)
+        )
         by_words = 64 * field.coefficient_words
         return dataclasses.replace(
             self.template,
-            source=source,
+            source=self.source(field),
+            routines=routines,
             radix_bits=by_words if self.radix_by_words else self.template.radix_bits,
         )
 

@@ -1,5 +1,5 @@
 """Stable names for the hooks of adapters, from fqbench.contract.model."""
 
-from fqbench.contract.model import Bound, Variant
+from fqbench.contract.model import Bound, Routine, Variant
 
-__all__ = ["Bound", "Variant"]
+__all__ = ["Bound", "Routine", "Variant"]

@@ -1,5 +1,6 @@
 """Reads and checks an adapter.toml."""
 
+import dataclasses
 import re
 import shlex
 from pathlib import Path
@@ -15,7 +16,7 @@ from fqbench.adapters.manifest import (
     Tuning,
 )
 from fqbench.contract import members
-from fqbench.contract.model import Bound, Variant
+from fqbench.contract.model import Bound, Routine, Variant
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.syntax.errors import InputError, suggestion
@@ -23,6 +24,7 @@ from fqbench.syntax.text import read_text
 from fqbench.syntax.toml_files import parse_toml
 from fqbench.traces.reader import shipped_traces
 from fqcore.operations import FIELD_KINDS
+from fqcore.tasks import TASKS, TRANSFORMS
 
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}")
 NAME_RULE = "letters, digits and _ . + -, starting with a letter or digit"
@@ -33,11 +35,15 @@ _ADAPTER_KEYS = (
     "libraries", "sources", "include", "flags", "link_flags", "build", "products", "watch",
     "probe", "tune", "variants", "variant",
 )  # fmt: skip
+_LIMIT_KEYS = tuple(f"{end}_{measure}" for measure in MEASURES for end in ("min", "max"))
 _VARIANT_KEYS = (
     "name", "summary", "header", "language", "fields", "arch", "cpu", "requires", "specialize",
     "defines", "flags", "operations", "constant_time", "lanes", "bounds", "wide_terms", "mul_size",
-    "called", "default", "focus", "workload", "radix_bits",
-    *(f"{end}_{measure}" for measure in MEASURES for end in ("min", "max")),
+    "called", "default", "focus", "workload", "radix_bits", "routine", *_LIMIT_KEYS,
+)  # fmt: skip
+_ROUTINE_KEYS = (
+    "tasks", "header", "calls", "transform", "own_root", "min_size", "max_size", "constant_time",
+    "fields", "arch", "cpu", "requires", "specialize", "defines", "flags", *_LIMIT_KEYS,
 )  # fmt: skip
 
 
@@ -82,17 +88,8 @@ def read_manifest(folder: Path) -> Manifest:
 def _tables(file: Path) -> tuple[Keys, list[Keys]]:
     """The top of the file, and each [[variant]]."""
     text = read_text(file).replace("\xa0", " ")
-    values = parse_toml(text, file)
-    lines = tuple(text.split("\n"))
-    top = Keys(values, file, lines)
-    tables = values.get("variant", [])
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise top.error("variant", "each variant starts with [[variant]], in double brackets")
-    starts = [i for i, line in enumerate(lines) if re.match(r"\s*\[\[\s*variant\s*]]", line)]
-    if len(starts) != len(tables):
-        return top, [Keys(table, file, lines) for table in tables]
-    spans = zip(tables, starts, [*starts[1:], len(lines)], strict=False)
-    return top, [Keys(table, file, lines[start:end], start + 1) for table, start, end in spans]
+    top = Keys(parse_toml(text, file), file, tuple(text.split("\n")))
+    return top, top.tables("variant")
 
 
 def _tuning(top: Keys) -> Tuning | None:
@@ -125,13 +122,56 @@ def _language(keys: Keys, default: str) -> Literal["c", "c++", "rust"]:
 
 
 def _entry(keys: Keys, language: str) -> Entry:
+    for key in keys.values.keys() & set(_ROUTINE_KEYS) - set(_VARIANT_KEYS):
+        raise keys.error(key, f"{key} belongs under a [[variant.routine]] line")
     keys.allow(_VARIANT_KEYS, _ADAPTER_KEYS, "belongs above the first [[variant]] line")
     template = _template(keys, language)
+    needs_header = template.operations or template.workload or "header" in keys.values
+    entry = _limited(keys, template, _header(keys) if needs_header else "", *_fields(keys))
+    routines = tuple(_routine(table, entry) for table in keys.tables("variant.routine"))
+    return dataclasses.replace(entry, routines=routines)
+
+
+def _routine(keys: Keys, variant: Entry) -> tuple[Routine, Entry]:
+    """It has its variant's `defines` and `specialize`, and adds its own."""
+    keys.allow(_ROUTINE_KEYS, _VARIANT_KEYS, "belongs above the first [[variant.routine]] line")
+    tasks = keys.choices("tasks", TASKS)
+    if not tasks:
+        raise keys.error("tasks", 'tasks is missing; list them, as in ["dot", "axpy"]')
+    for key in ("transform", "own_root"):
+        if key in keys.values and not tasks & TRANSFORMS:
+            raise keys.error(key, f"{key} is only for ntt and intt")
+    routine = Routine(
+        tasks=tasks,
+        source="",
+        calls=keys.text("calls", None),
+        transform=keys.text("transform"),
+        own_root=keys.flag("own_root"),
+        constant_time=keys.flag("constant_time"),
+        min_size=keys.number("min_size", 1, least=1),
+        max_size=keys.number("max_size", 1, least=1) if "max_size" in keys.values else None,
+        flags=_words(keys, "flags"),
+    )
+    if routine.min_size > (routine.max_size or routine.min_size):
+        raise keys.error("min_size", "min_size is above max_size")
+    fields = _fields(keys) if "fields" in keys.values else (variant.kinds, variant.fields)
+    own = _limited(keys, variant.template, _header(keys), *fields)
+    defines = tuple(dict((*variant.defines, *own.defines)).items())
+    specialize = variant.specialize | own.specialize
+    return routine, dataclasses.replace(own, defines=defines, specialize=specialize)
+
+
+def _header(keys: Keys) -> str:
     header = keys.text("header", None)
     path = keys.path("header")
     if path is None or not path.is_file() or '"' in header or "\n" in header:
         raise keys.error("header", "header must name a file")
-    kinds, fields = _fields(keys)
+    return header
+
+
+def _limited(
+    keys: Keys, template: Variant, header: str, kinds: frozenset[str], fields: tuple[Field, ...]
+) -> Entry:
     minimum, maximum = (
         {m: keys.number(f"{end}_{m}", 0) for m in MEASURES if f"{end}_{m}" in keys.values}
         for end in ("min", "max")
@@ -203,7 +243,7 @@ def _operations(keys: Keys, workload: str | None) -> frozenset[str]:
     operations -= set(members.REQUIRED)
     if workload and operations:
         raise keys.error("operations", "a variant has operations or a workload, not both")
-    if not workload and not operations:
+    if not workload and not operations and not keys.values.get("routine"):
         raise keys.error("operations", 'operations is missing; list them, as in ["add", "mul"]')
     wide = sorted(name for name in operations if "fqb_wide" in members.OPTIONAL[name])
     if wide and (lacking := members.WIDE - operations):

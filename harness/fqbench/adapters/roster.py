@@ -1,6 +1,7 @@
 """Who takes part: the adapters found, the user's selection, and each field's contestants."""
 
 import dataclasses
+import functools
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -193,14 +194,19 @@ class Roster:
             return
         for resolved, toolchain in self._resolutions(manifest):
             variants: dict[str, Variant] = {}
-            listed = [entry.variant(field) for entry in entries if _supports(resolved, entry)]
+            takes = functools.partial(_takes, resolved, field, machine)
+            listed = [entry.variant(field, takes) for entry in entries if takes(entry)]
+            listed = [each for each in listed if each.source or each.routines]
             runnable = [each for each in hooked if not _lacks(manifest, each.name, field, resolved)]
             for variant in (*listed, *runnable):
                 variants.setdefault(variant.name, variant)
             for variant in variants.values():
                 if resolved.build_failure:  # Reported like any other failed build, cell by cell.
                     source = f"#error {json.dumps(resolved.build_failure)}\n"
-                    variant = dataclasses.replace(variant, source=source, language="c")
+                    broken = tuple(dataclasses.replace(r, source=source) for r in variant.routines)
+                    variant = dataclasses.replace(
+                        variant, source=source, language="c", routines=broken
+                    )
                 if handicaps := handicaps_in(resolved.library, variant.name, field):
                     variant = dataclasses.replace(variant, handicaps=handicaps)
                 yield Contestant(resolved.library, variant, toolchain)
@@ -248,6 +254,10 @@ def _split(impl: str) -> tuple[str, str, str]:
 
 def _supports(resolved: Resolved, entry: Entry) -> bool:
     return bool(resolved.build_failure) or entry.requires <= resolved.features
+
+
+def _takes(resolved: Resolved, field: Field, machine: Machine, entry: Entry) -> bool:
+    return _supports(resolved, entry) and entry.refusal(field, machine) is None
 
 
 def _lacks(manifest: Manifest, name: str, field: Field, resolved: Resolved) -> str | None:

@@ -22,7 +22,7 @@ from fqbench.compile.program import (
     walk_actions,
 )
 from fqbench.compile.tape import Tape
-from fqbench.contract.model import Variant
+from fqbench.contract.model import ARRAYS, Variant
 from fqbench.fields.model import Field
 from fqbench.traces.model import Ladder, Op, Repeat, Swap, Trace, walk
 from fqbench.traces.reader import load_trace
@@ -138,7 +138,8 @@ def foreign_workload(trace: Trace, variant: Variant) -> str | None:
 
 
 def _handicap_notes(variant: Variant, members: set[str]) -> tuple[str, ...]:
-    felt = (each for each in variant.handicaps if not each.members or each.members & members)
+    scalar = (each for each in variant.handicaps if each.variant != ARRAYS)
+    felt = (each for each in scalar if not each.members or each.members & members)
     return tuple(dict.fromkeys(f"handicapped in this field: {each.text}" for each in felt))
 
 

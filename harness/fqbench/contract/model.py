@@ -1,9 +1,11 @@
 """What the harness knows of a contestant. docs/adapters.md has the contract behind it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+ARRAYS = "arrays"  # In a handicap, in place of a variant: the array tasks of them all.
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,28 @@ class NarrowHandicap:
     """It slows only one variant, in the fields that lie within all the ranges."""
 
     text: str
-    variant: str  # Or `arrays`, for work that no trace reaches.
-    members: frozenset[str] = frozenset()  # If any, it slows only these.
+    variant: str  # Or ARRAYS.
+    members: frozenset[str] = frozenset()  # If any, it slows only these members or array tasks.
     ranges: tuple[tuple[str, int, int | None], ...] = ()  # A measure, its least and its most.
+
+
+@dataclass(frozen=True)
+class Routine:
+    """A library's own way to do some array tasks. docs/arrays.md has the contract."""
+
+    tasks: frozenset[str]
+    # Compiled in place of the variant's source. A function is called only when a task needs it.
+    source: str | Callable[[], str] = field(repr=False)
+    calls: str = ""  # What reports name.
+    transform: str = ""  # How a transform's order or form differs from the natural one.
+    own_root: bool = False
+    constant_time: bool = False
+    min_size: int = 1
+    max_size: int | None = None
+    flags: tuple[str, ...] = ()  # After the variant's.
+
+    def takes(self, task: str, size: int) -> bool:
+        return task in self.tasks and self.min_size <= size <= (self.max_size or size)
 
 
 @dataclass(frozen=True)
@@ -49,6 +70,11 @@ class Variant:
     radix_bits: int = 0  # If elements are held as a·2^radix_bits, as in Montgomery form.
     flags: tuple[str, ...] = ()
     handicaps: tuple[NarrowHandicap, ...] = ()  # Those of its library that hold in this field.
+    routines: tuple[Routine, ...] = ()  # The first that takes a task and its size does it.
+
+    @property
+    def arrays_only(self) -> bool:
+        return bool(self.routines) and not self.operations and not self.workload
 
 
 @dataclass(frozen=True)

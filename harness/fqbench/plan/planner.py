@@ -92,6 +92,8 @@ def entrants(
 def takes_part(contestant: Contestant, trace: Trace, mode: str | None = None) -> str | None:
     """None if the contestant belongs in the comparison, or else why not."""
     variant = contestant.variant
+    if variant.arrays_only:
+        return "it does array tasks only"
     if variant.lanes > 1 and mode == "latency":
         return "a batch kernel runs in throughput mode only"
     return foreign_workload(trace, variant)
