@@ -19,6 +19,7 @@ class Build:
     label: str = ""
     prefix: Path | None = None
     named: bool = False  # By --lib: the library has to come from the prefix.
+    further: bool = False  # A second tuned build, only for the variants that require its label.
 
 
 def tuned_prefix() -> Path:
@@ -28,6 +29,12 @@ def tuned_prefix() -> Path:
 
 def default_build() -> Build:
     return Build(prefix=tuned_prefix() if tuned_prefix().is_dir() else None)
+
+
+def further_builds(adapter: str) -> list[Build]:
+    """Those that its tuning script put in folders ADAPTER@LABEL, beside the main tuned build."""
+    folders = sorted(tuned_prefix().glob(f"{adapter}@*/"))
+    return [Build(each.name.partition("@")[2], each, named=True, further=True) for each in folders]
 
 
 def parse_builds(
@@ -52,6 +59,10 @@ def parse_builds(
         except InputError as error:
             raise InputError(f"--lib {option}: {error.cause}") from None
         others.append(build)
+    for name, named in builds.items():
+        if any(build.prefix == tuned_prefix() for build in named):
+            labels = {build.label for build in named}
+            named += [build for build in further_builds(name) if build.label not in labels]
     return builds
 
 

@@ -27,6 +27,7 @@ class Resolved:
     build_failure: str = ""  # Why its build command failed, if it did.
     warning: str = ""
     findings: Findings = dataclasses.field(default_factory=Findings)
+    only_for: frozenset[str] = frozenset()  # Features that a variant must require, to use it.
 
 
 def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
@@ -80,7 +81,9 @@ def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
         files=tuple(dict.fromkeys((*products, *map(Path, findings.binaries)))),
     )
     warning = _check_origin(manifest, build, findings)
-    return Resolved(library, frozenset(findings.features), warning=warning, findings=findings)
+    only_for = frozenset([build.label] if build.further else [])
+    features = only_for.union(findings.features)
+    return Resolved(library, features, warning=warning, findings=findings, only_for=only_for)
 
 
 def _feature_flag(feature: str) -> str:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from fqbench.adapters.builds import Build, default_build, parse_builds
+from fqbench.adapters.builds import Build, default_build, further_builds, parse_builds
 from fqbench.adapters.discovery import find_adapters, is_shipped
 from fqbench.adapters.handicaps import handicaps_in
 from fqbench.adapters.hooks import load_hook
@@ -110,9 +110,7 @@ class Roster:
                 raise InputError(
                     f"unknown implementation {impl!r}{hint or '; see fqbench list impls'}"
                 )
-            if label and label not in (
-                build.label for build in self._builds.get(manifest.name, ())
-            ):
+            if label and label not in (build.label for build in self._builds_of(manifest)):
                 raise InputError(f"{impl} needs --lib {manifest.name}@{label}=DIR")
             names = manifest.variant_names
             if variant and not manifest.hook and variant not in names:
@@ -142,8 +140,11 @@ class Roster:
         }
         return joining | self._choices(impls)
 
+    def _builds_of(self, manifest: Manifest) -> list[Build]:
+        return self._builds.get(manifest.name) or [default_build(), *further_builds(manifest.name)]
+
     def _resolutions(self, manifest: Manifest) -> Iterator[tuple[Resolved, Toolchain]]:
-        for build in self._builds.get(manifest.name) or [default_build()]:
+        for build in self._builds_of(manifest):
             for toolchain in self.toolchains:
                 key = (manifest.name, build, toolchain)
                 if key not in self._resolved:
@@ -195,11 +196,15 @@ class Roster:
         for resolved, toolchain in self._resolutions(manifest):
             variants: dict[str, Variant] = {}
             takes = functools.partial(_takes, resolved, field, machine)
-            listed = [entry.variant(field, takes) for entry in entries if takes(entry)]
+            meant = (entry for entry in entries if resolved.only_for <= entry.requires)
+            listed = [entry.variant(field, takes) for entry in meant if takes(entry)]
             listed = [each for each in listed if each.source or each.routines]
             runnable = [each for each in hooked if not _lacks(manifest, each.name, field, resolved)]
             for variant in (*listed, *runnable):
-                variants.setdefault(variant.name, variant)
+                first = variants.setdefault(variant.name, variant)
+                if first is not variant and variant.arrays_only:
+                    routines = first.routines + variant.routines
+                    variants[variant.name] = dataclasses.replace(first, routines=routines)
             for variant in variants.values():
                 if resolved.build_failure:  # Reported like any other failed build, cell by cell.
                     source = f"#error {json.dumps(resolved.build_failure)}\n"
