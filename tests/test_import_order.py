@@ -14,11 +14,11 @@ ROOT = Path(__file__).parents[1]
 # A package's folders and loose modules. Each imports only those before it.
 ORDER = {
     "fqcore": "__init__ machine operations tasks records files",
-    "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only families "
-    "catalog header",
+    "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only arrays "
+    "families catalog header",
     "fqreport": "__init__ errors results analysis document sections formats site schema",
     "fqbench": "version syntax system fields traces oracle contract compile build adapters tuning "
-    "targets plan verify conformance measure run cluster api cli generate __init__ __main__",
+    "targets arrays plan verify conformance measure run cluster api cli generate __init__ __main__",
 }
 # The other packages of ours that each may import: anywhere, or from that folder on.
 USES = {

@@ -1,4 +1,5 @@
 /* FQB_NEW(type, count): zeroed or default-constructed objects that are never freed. */
+#ifndef FQB_NEW
 #ifdef __cplusplus
 #define FQB_NEW(type, count) (new type[count]())
 #else
@@ -8,4 +9,5 @@ static void *fqb_allocate(size_t size) {
   return (void *)((block + 127) & ~(uintptr_t)127);
 }
 #define FQB_NEW(type, count) ((type *)fqb_allocate(sizeof(type) * (count)))
+#endif
 #endif

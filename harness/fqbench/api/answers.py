@@ -6,8 +6,10 @@ from pathlib import Path
 from fqbench.adapters.roster import Roster
 from fqbench.fields.model import Field
 from fqbench.targets.host import Host
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands
+from fqbench.verify.array_evaluation import evaluate_arrays, require_meaning
 from fqbench.verify.evaluate import evaluate_everywhere, right_answers
 
 
@@ -23,14 +25,23 @@ def checked_answers(
     adapters: Sequence[str | Path] = (),
 ) -> dict[str, list[tuple[int, ...]]]:
     """The outputs of each row, for each implementation that can run the trace."""
-    expected, roster = right_answers(trace, field, rows), Roster(impls, adapters)
+    if isinstance(trace, ArrayTask):
+        require_meaning(trace, rows)
+        found = evaluate_arrays(Roster(impls, adapters), impls, Host(), trace, field, rows)
+        expected = []
+    else:
+        expected = right_answers(trace, field, rows)
+        found = evaluate_everywhere(Roster(impls, adapters), impls, Host(), trace, field, rows)
     answers = {}
-    for name, answer in evaluate_everywhere(roster, impls, Host(), trace, field, rows).items():
+    for name, answer in found.items():
         if failure := answer.failure:
             if failure.status == "unsupported":
                 continue
             raise ImplementationError(f"{name}: {failure.status}: {failure.message}")
-        for number, (got, right) in enumerate(zip(answer.outputs, expected, strict=True), 1):
+        for number, fault in enumerate(answer.faults, 1):
+            if fault:
+                raise ImplementationError(f"{name}: in row {number}, {fault}")
+        for number, (got, right) in enumerate(zip(answer.outputs, expected, strict=False), 1):
             if got != right:
                 shown = [", ".join(map(hex, values)) for values in (got, right)]
                 raise ImplementationError(f"{name}: row {number} is {shown[0]}, not {shown[1]}")

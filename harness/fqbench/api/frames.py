@@ -6,11 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from fqbench.api.answers import checked_answers
+from fqbench.arrays.memory import require_memory
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
+from fqbench.oracle import misfit
 from fqbench.plan.lineup import line_up
 from fqbench.plan.spec import TIMERS, BuildOptions, RunSpec, split_impls
 from fqbench.plan.suites import MODES
@@ -18,6 +21,7 @@ from fqbench.run import benchmark
 from fqbench.syntax.errors import InputError
 from fqbench.syntax.expressions import located
 from fqbench.system.locations import cache_folder
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands, make_operands, operand_names, read_operands
 from fqbench.traces.reader import load_trace
@@ -26,6 +30,7 @@ from fqreport import results
 from fqreport.formats import table
 
 TraceLike: TypeAlias = str | Path | Recording
+_Row: TypeAlias = Mapping[str, int | Sequence[int]]
 _Item = TypeVar("_Item")
 
 
@@ -91,7 +96,7 @@ def bench(
 
 def eval(
     trace: TraceLike,
-    inputs: str | Path | pd.DataFrame | Mapping[str, int] | Iterable[Mapping[str, int]],
+    inputs: str | Path | pd.DataFrame | _Row | Iterable[_Row],
     *,
     field: str | int | None = None,
     impls: str | Sequence[str] = (),
@@ -105,6 +110,11 @@ def eval(
     if (spelling := loaded.field if field is None else _spelling(field)) is None:
         raise InputError(f"{loaded.name} is written for no one field; name one with field=")
     chosen = parse_field(spelling)
+    if isinstance(loaded, ArrayTask):
+        if reason := misfit(loaded, chosen):
+            raise InputError(f"{loaded.name} on {chosen.name}: {reason}")
+        require_memory([(loaded, chosen)])
+        loaded = loaded.with_columns(inputs if isinstance(inputs, str | Path) else None)
     rows = _rows(inputs, loaded, chosen)
     answers = checked_answers(loaded, chosen, rows, _several(impls), _several(adapters))
     records = [
@@ -116,7 +126,7 @@ def eval(
 
 
 def _rows(
-    inputs: str | Path | pd.DataFrame | Mapping[str, int] | Iterable[Mapping[str, int]],
+    inputs: str | Path | pd.DataFrame | _Row | Iterable[_Row],
     trace: Trace,
     field: Field,
 ) -> list[Operands]:
@@ -133,12 +143,27 @@ def _rows(
     rows = []
     for number, record in enumerate(records, 1):
         with located(None, None, f"row {number}: "):
+            if isinstance(trace, ArrayTask):
+                record = _spread(record, trace)
             given = {name: record[name] for name in operand_names(trace) if name in record}
             for name, value in given.items():
                 if not isinstance(value, numbers.Integral):  # A float has lost its low bits.
                     raise InputError(f"{name} must be an integer, not {type(value).__name__}")
             rows.append(make_operands(trace, field, {k: int(v) for k, v in given.items()}))
     return rows
+
+
+def _spread(record: Mapping[str, object], task: ArrayTask) -> dict[str, object]:
+    """A whole array may stand under its letter, and a matrix may be a list of rows."""
+    spread = dict(record)
+    for letter in "ab":
+        if task.lengths[letter] and letter in record:
+            values = np.array(record[letter], dtype=object).ravel()
+            if len(values) != task.lengths[letter]:
+                wanted = f"{task.name} takes {task.lengths[letter]:,}"
+                raise InputError(f"{letter} has {len(values):,} elements, and {wanted}")
+            spread |= {f"{letter}[{place}]": value for place, value in enumerate(values)}
+    return spread
 
 
 def load(*paths: str | Path) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fqbench.build.toolchain import STANDARD
 from fqbench.build.tools import run_guarded
+from fqbench.compile.array_source import c_task_macro
 from fqbench.contract import members
 from fqbench.contract.model import Contestant, Variant
 from fqbench.system.locations import cache_folder, data_folder
@@ -52,6 +53,9 @@ def _contract(variant: Variant) -> tuple[list[str], dict[str, str]]:
     """The types that the variant must define, and its functions with their parameters."""
     if variant.workload:
         return ["ctx", "call"], members.WORKLOAD
+    if variant.arrays_only:
+        own_root = members.OWN_ROOT if variant.routines[0].own_root else {}
+        return ["ctx", "arrays"], members.ARRAYS | own_root
     listed = {name: text for name, text in members.OPTIONAL.items() if name in variant.operations}
     wide = ["wide"] if variant.operations & members.WIDE else []
     if "mul_fixed" in listed:
@@ -79,6 +83,7 @@ def _ask_compiler(contestant: Contestant) -> str | None:
     command += [*variant.flags, f"-I{library.folder}", f"-I{data_folder('runner')}"]
     try:
         with tempfile.NamedTemporaryFile("w", dir=cache_folder()) as uses:
+            uses.write(f"{c_task_macro(variant)}\n" if variant.arrays_only else "")
             uses.write(f'#line 1 "<stdin>"\n{variant.source}\n{_uses(variant)}')
             uses.flush()
             command += ["-include", "fqb.h", "-fsyntax-only", "-x", variant.language, uses.name]
@@ -90,7 +95,7 @@ def _ask_compiler(contestant: Contestant) -> str | None:
         return None
     types, _ = _contract(variant)
     if unknown := re.match(
-        r"(?:unknown type name )?'fqb_(ctx|elt|wide|fixed|call)'( (?:has|was|does) not|;|$)",
+        r"(?:unknown type name )?'fqb_(ctx|elt|wide|fixed|call|arrays)'( (?:has|was|does) not|;|$)",
         error[3],
     ):
         return _missing(contestant, f"the type fqb_{unknown[1]}", unknown[1])
@@ -108,13 +113,17 @@ def _missing(contestant: Contestant, subject: str, name: str) -> str:
     headers = [path for path in contestant.library.folder.glob("*.h*") if path.is_file()]
     texts = [contestant.variant.source, *(path.read_text(errors="replace") for path in headers)]
     known = {*members.REQUIRED, *members.WORKLOAD, *members.OPTIONAL, *members.FIX}
-    known |= {"ctx", "elt", "wide", "fixed", "call", "field"}
+    known |= {"ctx", "elt", "wide", "fixed", "call", "field", "arrays", "task", "bit_reversed"}
+    known |= {*members.ARRAYS, *members.OWN_ROOT}
     strangers = {word for text in texts for word in re.findall(r"\bfqb_(\w+)", text)} - known
     if near := difflib.get_close_matches(name, sorted(strangers), n=1, cutoff=0.5):
         return f"{subject} is not defined; is fqb_{near[0]} meant to be it?"
     if name in members.OPTIONAL:
         advice = f"define {members.declaration(name)}, or take {name} out of operations"
         return f"{subject} is not defined; {advice}"
-    if name in members.REQUIRED | members.WORKLOAD | members.FIX:
+    if (
+        name
+        in members.REQUIRED | members.WORKLOAD | members.FIX | members.ARRAYS | members.OWN_ROOT
+    ):
         return f"{subject} is not defined; it must be {members.declaration(name)}"
     return f"{subject} is not defined before it is used"

@@ -26,7 +26,8 @@ def pack(wanted: Iterable[tuple[Contestant, Program]], alone: bool = False) -> l
     for contestant, program in wanted:
         variant = contestant.variant
         build = (contestant.library, contestant.toolchain, variant.flags)
-        key = (build, variant.name, variant.source, variant.operations, variant.lanes)
+        arrays = variant.routines if variant.arrays_only else program.loops and program.form
+        key = (build, variant.name, variant.source, variant.operations, variant.lanes, arrays)
         if not (unit := placed.get((key, program))):
             actions = sum(1 for _ in walk_actions((*program.round, *program.two_rounds)))
             unit = open_units.get(key)

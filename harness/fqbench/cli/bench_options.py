@@ -18,7 +18,12 @@ def add_bench_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("suite", nargs="?", help="a shipped suite or a TOML file (default: quick)")
     choose = parser.add_argument_group("in place of the suite's own (each may be repeated)")
     choose.add_argument("--field", action="append", default=[], help="a name or a formula")
-    choose.add_argument("--trace", action="append", default=[], help="a name, a file or a folder")
+    choose.add_argument(
+        "--trace",
+        action="append",
+        default=[],
+        help="a name, a file, a folder, or an array task such as dot:1024 or ntt:2^4..2^16",
+    )
     choose.add_argument("--mode", action="append", default=[], choices=MODES)
     choose.add_argument("--target", action="append", default=[], choices=TARGETS)
     add_running_options(parser)

@@ -6,6 +6,7 @@ No name from a trace reaches the source. The macros are those of runner/unit_pre
 import itertools
 from collections.abc import Iterator, Sequence
 
+from fqbench.compile.array_source import c_loops, c_routine
 from fqbench.compile.program import (
     Action,
     Call,
@@ -180,6 +181,10 @@ def _starting(inputs: Sequence[Slot]) -> Iterator[str]:
 
 
 def c_source(variant: Variant, programs: Sequence[Program]) -> str:
+    if variant.arrays_only:
+        return c_routine(variant)
+    if programs and programs[0].loops:
+        return c_loops(variant, programs[0].form == "loop")
     lines = ['#include "unit.h"', variant.source, f"#define FQB_UNIT_LANES {variant.lanes}"]
     if variant.workload:
         lines += [f"#define FQB_UNIT_OUTPUTS {len(programs[0].results)}"]

@@ -158,6 +158,10 @@ def fit(
     trace: Trace, field: Field, variant: Variant, mode: str = "latency", inline: bool = True
 ) -> Program:
     """Raises Unsupported if the variant lacks something that nothing can stand in for."""
+    if trace.category == "array":
+        raise Unsupported(f"{trace.name} is an array task, which has no operations to compile")
+    if variant.arrays_only:
+        raise Unsupported("it does array tasks only")
     if variant.workload:
         return _whole(trace, variant)
     tape = Tape(trace, variant.lanes)

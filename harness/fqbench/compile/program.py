@@ -87,10 +87,10 @@ class Program:
 
     Memory slots begin with the constants, and factor i is constant i, prepared. `inputs` and
     `results` list one chain after another; a chain's results are the trace's outputs, then the
-    inputs that a round changes.
+    inputs that a round changes. The last three forms are for array tasks, and have no actions.
     """
 
-    form: Literal["inline", "called", "whole"]
+    form: Literal["inline", "called", "whole", "routine", "loop", "called loop"]
     inputs: tuple[Slot, ...]
     results: tuple[Slot, ...]
     round: tuple[Action, ...] = ()
@@ -103,6 +103,10 @@ class Program:
     constant_values: tuple[int, ...] = field(default=(), compare=False)
     members: frozenset[str] = field(default=frozenset(), compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def loops(self) -> bool:
+        return self.form in ("loop", "called loop")
 
 
 def walk_actions(actions: Sequence[Action]) -> Iterator[Action]:

@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from fqbench.compile.array_source import rust_loops, rust_routine
 from fqbench.compile.program import (
     Action,
     Call,
@@ -243,10 +244,15 @@ def rust_source(variant: Variant, folder: Path, programs: Sequence[Program]) -> 
     lines += [*_contract(variant), _runtime("unit"), f"const LANES: usize = {variant.lanes};"]
     if variant.workload:
         return "\n".join([*lines, *_workload(variant.workload), ""])
-    lines += [_runtime("prelude"), _runtime("interface")]
-    lines.append("use {prelude::*, std::mem::MaybeUninit, unit::*};")
+    if variant.arrays_only:
+        return "\n".join([*lines, *rust_routine(variant), _runtime("arrays"), ""])
+    lines += [_runtime("prelude"), "use {prelude::*, std::mem::MaybeUninit, unit::*};"]
     absent = (name for name in ("Wide", "Fixed") if name not in rust_members.types(variant))
     lines += [f"type {name} = u8;" for name in absent]
+    if programs and programs[0].loops:
+        lines += [*_wrappers(variant), *rust_loops(variant, programs[0].form == "loop")]
+        return "\n".join([*lines, _runtime("array_loops"), _runtime("arrays"), ""])
+    lines.append(_runtime("interface"))
     printer = _Printer()
     table = [printer.program(number, program) for number, program in enumerate(programs)]
     lines += [*_wrappers(variant), *itertools.chain(*printer.functions.values())]

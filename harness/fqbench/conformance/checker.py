@@ -38,6 +38,8 @@ def member_of(miss: Miss) -> str:
 
 def can_check(contestant: Contestant, field: Field) -> bool:
     workload = contestant.variant.workload
+    if contestant.variant.arrays_only:
+        return False
     return not workload or misfit(load_trace(workload), field) is None
 
 

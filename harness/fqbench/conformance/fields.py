@@ -19,11 +19,27 @@ STANDARD = (
     "GF(3^5)", "GF((2^32-5)^5)", "babybear4", "goldilocks2", "bn254-fp2",
 )  # fmt: skip
 
+# Libraries' lazy bounds break near these sizes.
+_BOUNDS = (30, 31, 32, 50, 52, 62, 63)
+_ARRAY_FIELDS = (
+    "3", "257", "babybear", "ntt50", "goldilocks", "2^64-59", "bls12-381-scalar", "2^255-19",
+    "GF(2^8)", "GF(2^128)", "GF(3^5)", "babybear4", "GF(mersenne31^2)",
+)  # fmt: skip
+_TRANSFORM_BITS = 12
+
 _LARGEST_SOUGHT = 1100  # Bits: a search for a larger prime would take seconds.
 
 
 def standard_fields() -> list[Field]:
     return [parse_field(spelling) for spelling in STANDARD]
+
+
+def array_fields() -> list[Field]:
+    """With the nearest primes on each side of each bound that have transforms of 2^12 points."""
+    step = 1 << _TRANSFORM_BITS
+    starts = [((1 << bits) + 1 + min(way, 0), way) for bits in _BOUNDS for way in (-step, step)]
+    primes = [next(filter(is_prime, itertools.count(*each))) for each in starts]
+    return [parse_field(spelling) for spelling in (*_ARRAY_FIELDS, *map(_spelling, primes))]
 
 
 def own_fields(manifests: Iterable[Manifest]) -> dict[Field, set[str]]:
@@ -60,6 +76,6 @@ def _at_the_limits(entry: Entry) -> Iterator[str]:
 
 def _spelling(p: int) -> str:
     for power in (p.bit_length(), p.bit_length() - 1):
-        if power > 16 and abs(p - (1 << power)) < 1 << 14:
+        if power > 16 and abs(p - (1 << power)) < 1 << 20:
             return f"2^{power}{p - (1 << power):+}"
     return str(p)

@@ -44,6 +44,14 @@ WORKLOAD = {
     "prepare": "fqb_call *call, const uint8_t *inputs, const uint8_t *scalars",
     "run": "uint8_t *outputs, fqb_call *call",
 }
+ARRAYS = {
+    "setup": REQUIRED["setup"],
+    "arrays_prepare": "fqb_arrays *call, const fqb_task *task",
+    "arrays_load": "fqb_arrays *call, const uint8_t *a, const uint8_t *b, const uint8_t *s",
+    "arrays_run": "fqb_arrays *call",
+    "arrays_store": "fqb_arrays *call, uint8_t *c",
+}
+OWN_ROOT = {"arrays_root": "fqb_arrays *call, uint8_t *w"}
 # These look after values, and compute nothing.
 UPKEEP = {
     "init": "fqb_elt *r",
@@ -64,5 +72,5 @@ def operand_count(member: str) -> int:
 
 
 def declaration(member: str) -> str:
-    parameters = {**REQUIRED, **WORKLOAD, **OPTIONAL, **FIX}[member]
+    parameters = {**REQUIRED, **WORKLOAD, **OPTIONAL, **FIX, **ARRAYS, **OWN_ROOT}[member]
     return f"void fqb_{member}(fqb_ctx *ctx, {parameters})"

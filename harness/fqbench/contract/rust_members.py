@@ -31,6 +31,14 @@ _WORKLOAD = {
     "prepare": Signature((_SELF, ("inputs", "&[u8]"), ("scalars", "&[u8]")), "Call"),
     "run": Signature((_SELF, ("outputs", "&mut [u8]"), ("call", "&mut Call"))),
 }
+_CALL = ("call", "&mut Arrays")
+_ARRAYS = {
+    "arrays_prepare": Signature((_SELF, ("task", "&fqb::Task")), "Arrays"),
+    "arrays_load": Signature((_SELF, _CALL, ("a", "&[u8]"), ("b", "&[u8]"), ("s", "&[u8]"))),
+    "arrays_run": Signature((_SELF, _CALL)),
+    "arrays_store": Signature((_SELF, _CALL, ("c", "&mut [u8]"))),
+}
+_OWN_ROOT = {"arrays_root": Signature((_SELF, _CALL, ("w", "&mut [u8]")))}
 _REQUIRED = {
     "load": Signature((_SELF, ("bytes", "&[u8]")), "Elt"),
     "store": Signature((_SELF, ("bytes", "&mut [u8]"), ("a", "&Elt"))),
@@ -70,6 +78,8 @@ def functions(variant: Variant) -> dict[str, Signature]:
     """Those that the variant must define."""
     if variant.workload:
         return _SETUP | _WORKLOAD
+    if variant.arrays_only:
+        return _SETUP | _ARRAYS | (_OWN_ROOT if variant.routines[0].own_root else {})
     listed = sorted(variant.operations - NEEDLESS)
     own = {name: IN_PLACE.get(name) or _operation(name, variant.called) for name in listed}
     return _SETUP | _REQUIRED | (_FIX if "mul_fixed" in own else {}) | own
@@ -79,6 +89,8 @@ def types(variant: Variant) -> dict[str, str]:
     """Those that the variant must define, each with the trait that it needs."""
     if variant.workload:
         return {"Ctx": "Sized", "Call": "Sized"}
+    if variant.arrays_only:
+        return {"Ctx": "Sized", "Arrays": "Sized"}
     wide = {"Wide": "Copy"} if variant.operations & members.WIDE else {}
     fixed = {"Fixed": "Sized"} if "mul_fixed" in variant.operations else {}
     element = "Copy" if "pin" in variant.operations else "Clone"

@@ -42,6 +42,7 @@ def _job(ready: Ready, attempt: int) -> Job:
         task.result_bytes,
         period=stream.period,
         first=13 * attempt % len(starts),
+        time_limits=task.time_limits,
     )
 
 

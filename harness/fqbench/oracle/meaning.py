@@ -9,8 +9,10 @@ from fqbench.oracle.binary import BinaryArithmetic
 from fqbench.oracle.extension import ExtensionArithmetic
 from fqbench.syntax.errors import InputError
 from fqbench.syntax.text import excerpt
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Constant, Op, Trace, walk
 from fqcore.operations import OPERATIONS
+from fqcore.tasks import TRANSFORMS
 
 
 @lru_cache(maxsize=512)
@@ -44,6 +46,10 @@ def misfit(trace: Trace, field: Field) -> str | None:
     """Why the trace makes no sense in this field, or None if it does."""
     if trace.field is not None and parse_field(trace.field) != field:
         return f"it is written for the field {trace.field}"
+    if isinstance(trace, ArrayTask) and trace.kind.name in TRANSFORMS:
+        most = (field.order - 1) & (1 - field.order)
+        if trace.size > most:
+            return f"{trace.size} does not divide q-1; the largest power of 2 that does is {most}"
     for constant in trace.constants:
         if cause := _constant_misfit(constant, field):
             return cause

@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from fqbench.adapters.roster import Roster
+from fqbench.arrays.calls import fit_array, stands_back
+from fqbench.arrays.memory import footprint
 from fqbench.compile.fit import fit, foreign_workload
 from fqbench.compile.program import Unsupported
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.oracle import misfit
+from fqbench.plan.array_streams import ArrayStream
 from fqbench.plan.streams import Stream
 from fqbench.plan.suites import Suite
 from fqbench.syntax.errors import InputError
 from fqbench.targets.base import Target
 from fqbench.targets.tasks import Task
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Op, Trace, walk
 from fqcore.operations import OPERATIONS
 from fqcore.records import Cell
@@ -62,15 +66,18 @@ def comparisons(
         if targets:
             places = [each for each in targets if group.target in (each, "host")]
         for trace in traces or group.traces:
+            is_array = isinstance(trace, ArrayTask)
+            able = [place for place in places if place == "host" or not is_array]
             own = [parse_field(trace.field)] if trace.field else []
             for field in fields or (own if traces else ()) or group.fields or own:
-                if reason := misfit(trace, field):
+                elsewhere = "array tasks run on the host only" if places and not able else None
+                if reason := misfit(trace, field) or elsewhere:
                     reasons[field] = reasons[trace.digest] = (
                         f"{trace.name} on {field.name}: {reason}"
                     )
                     continue
-                for mode in modes or group.modes:
-                    for place in places:
+                for mode in ["latency"] if is_array else modes or group.modes:
+                    for place in able:
                         key = (place, field, trace.digest, mode, group.impls)
                         found.setdefault(key, Comparison(place, field, trace, mode, group.impls))
     used = {part for each in found.values() for part in (each.field, each.trace.digest)}
@@ -160,7 +167,7 @@ class Planner:
         words += ["--timer", timer] * (timer != target.timer)
         words += ["--target", target.name] * (target.name != "host")
         words += ["--seed", str(self.seed)] * bool(self.seed)
-        return Cell(
+        cell = Cell(
             field.name,
             field.canonical,
             trace.name,
@@ -176,9 +183,51 @@ class Planner:
             counts=stream.counts,
             repeat=shlex.join(["fqbench", "bench", *words]),
         )
+        if isinstance(trace, ArrayTask):
+            return dataclasses.replace(cell, size=trace.size, footprint=footprint(trace, field))
+        return cell
+
+    def _array_entries(
+        self, comparison: Comparison, task: ArrayTask, target: Target
+    ) -> Iterator[Entry]:
+        """Those that cannot run are listed only if they were named, or if nobody can."""
+        field, rivals = comparison.field, self._entrants(comparison, target)
+        stream = self._streams.setdefault((field, task.digest), ArrayStream(field, task, self.seed))
+        entries = []
+        for contestant in rivals:
+            named = contestant.impl in self.named
+            if not named and stands_back(contestant, task, rivals):
+                continue
+            cell = self._cell(comparison, stream, target, contestant.impl)
+            cell = dataclasses.replace(cell, build=contestant.build)
+            try:
+                call = fit_array(task, field, contestant, named, target.inline)
+            except Unsupported as reason:
+                entries.append(Entry(cell, stream, None, str(reason)))
+                continue
+            routine = call.routine
+            steady = call.program.members <= contestant.variant.constant_time
+            cell = dataclasses.replace(
+                cell,
+                constant_time=routine.constant_time if routine else steady,
+                form="routine" if routine else "loop",
+                routine=routine.calls if routine else "",
+                notes=call.program.notes,
+            )
+            entries.append(Entry(cell, stream, call))
+        running = {each.cell.adapter for each in entries if each.task}
+        asked = {*self.named} - running
+        for each in entries:
+            if each.task or not running or asked & {each.cell.impl, each.cell.adapter}:
+                yield each
+        for impl, why in self.roster.declined(field, target.machine):
+            yield Entry(self._cell(comparison, stream, target, impl), stream, None, why)
 
     def entries(self, comparison: Comparison, target: Target) -> Iterator[Entry]:
         field, trace, mode = comparison.field, comparison.trace, comparison.mode
+        if isinstance(trace, ArrayTask):
+            yield from self._array_entries(comparison, trace, target)
+            return
         if not (stream := self._streams.get((field, trace.digest))):
             stream = self._streams[field, trace.digest] = Stream(field, trace, self.seed)
         for contestant in self._entrants(comparison, target):
@@ -222,4 +271,5 @@ def require_named(named: Sequence[str], runs: Sequence[tuple[str, str]]) -> None
             why = lacks[0] if lacks else "none of its variants takes these fields and traces"
             raise InputError(f"{name} cannot run any of this: {why}")
     if all(lack for _, lack in runs):
-        raise InputError("no implementation can run any of this")
+        slow = [f": {impl}: {lack}" for impl, lack in runs if "too long" in lack]
+        raise InputError(f"no implementation can run any of this{''.join(slow[:1])}")

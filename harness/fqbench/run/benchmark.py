@@ -11,6 +11,7 @@ from pathlib import Path
 
 from fqbench.adapters.discovery import is_shipped
 from fqbench.adapters.roster import Roster
+from fqbench.arrays.memory import require_memory
 from fqbench.build.digests import digest
 from fqbench.measure.counting import count
 from fqbench.measure.sampler import Sampler
@@ -28,6 +29,7 @@ from fqbench.system.locations import cache_folder
 from fqbench.system.progress import Progress
 from fqbench.targets.host import Host
 from fqbench.targets.registry import find_target
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.verify.checks import Ready
 from fqbench.verify.prepare import make_plan, verified
 from fqcore.records import Code, Failure, Results
@@ -100,6 +102,7 @@ def bench(lineup: Lineup, out: Destination, show_progress: bool = False) -> Resu
     spec, wanted, whole_plan = lineup.spec, lineup.comparisons, _plan_digest(lineup)
     if spec.shard:
         wanted = select_shard(wanted, *spec.shard)
+    require_memory((x.trace, x.field) for x in wanted if isinstance(x.trace, ArrayTask))
     host = Host(spec.time_limit, spec.inline)
     names = dict.fromkeys(comparison.target for comparison in wanted)
     targets = {name: host if name == "host" else find_target(name) for name in names}

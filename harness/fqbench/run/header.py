@@ -17,6 +17,7 @@ from fqbench.syntax.errors import InputError
 from fqbench.system.conditions import timing_warnings
 from fqbench.system.cores import Cores, core_kind
 from fqbench.system.cpu import NOTABLE_FEATURES, cpu_name
+from fqbench.system.memory import data_caches
 from fqbench.targets.host import Host
 from fqbench.version import VERSION
 from fqcore.records import Floors, Header, LibraryInfo, MachineInfo
@@ -46,6 +47,7 @@ def make_header(host: Host, entries: Sequence[Entry], cores: Cores, floors: Floo
         os.environ.get("FQBENCH_IMAGE", ""),
         (*timing_warnings(cpu), *shared),
         core_kind(cpu),
+        data_caches(cpu),
     )
     libraries = (
         LibraryInfo(

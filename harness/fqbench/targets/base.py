@@ -38,6 +38,12 @@ class Job:
     rounds: Sequence[int] = ()
     period: int = 0  # Rounds between restarts of a timed stream; 0 for none.
     first: int = 0  # The start of the first sample.
+    time_limits: float = 1  # How many of them one step may take.
+
+    @property
+    def volume(self) -> int:
+        """The bytes that go to a unit and come back."""
+        return sum(len(x.inputs) + len(x.tape) + self.result_bytes for x in self.starts)
 
 
 @dataclass(frozen=True)

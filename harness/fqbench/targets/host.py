@@ -1,6 +1,8 @@
 """This machine: units are shared objects, run by a child process."""
 
+import itertools
 import json
+import os
 import re
 import signal
 import threading
@@ -24,6 +26,8 @@ from fqbench.targets.refusal import refusal
 from fqcore.records import Failure
 
 TIME_LIMIT = 5.0  # CPU seconds for one step: a set-up, a row of operands, or a cell's samples.
+_MOST_VOLUME = 1 << 27  # Bytes.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,7 @@ class Host(Target):
     ) -> Iterator[Outcome]:
         done = 0
         while done < len(jobs):  # A failure ends a process; another takes the jobs after it.
-            for outcome in self._process(unit, binary, jobs[done:], how):
+            for outcome in self._process(unit, binary, _batch(jobs[done:]), how):
                 done += 1
                 yield outcome
 
@@ -123,8 +127,9 @@ class Host(Target):
         contestant = unit.contestant
         # An endless loop is usually in every cell, and need not cost the full limit in each.
         limit = self.time_limit / (5 if contestant.impl in self._timed_out else 1)
+        limit *= max(job.time_limits for job in jobs)
         command = self.command(unit, binary, jobs, limit, how)
-        done = run_child(command, encode_jobs(jobs, unit.programs))
+        done = run_child(command, encode_jobs(jobs, unit.programs), env=os.environ | _ONE_THREAD)
         *lines, unfinished = done.stdout.decode(errors="replace").split("\n")
         replies = [json.loads(line) for line in lines]
         for job, reply in zip(jobs, replies, strict=False):
@@ -136,6 +141,12 @@ class Host(Target):
                 self._timed_out.add(contestant.impl)
             finished = re.findall(r'"([0-9a-f]*)"', unfinished.partition('"results":')[2])
             yield Outcome([bytes.fromhex(text) for text in finished], failure)
+
+
+def _batch(jobs: Sequence[Job]) -> Sequence[Job]:
+    """The first, as many as one process should hold: a unit frees nothing."""
+    volumes = itertools.accumulate(job.volume for job in jobs)
+    return jobs[: max(1, sum(volume <= _MOST_VOLUME for volume in volumes))]
 
 
 def _failure(code: int, stderr: bytes, limit: float) -> Failure:

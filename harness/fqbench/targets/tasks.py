@@ -46,6 +46,11 @@ class Task:
     def result_bytes(self) -> int:
         return 8 * self.field.words * self.lanes * len(self.program.results)
 
+    @property
+    def time_limits(self) -> float:
+        """How many of them one step may take."""
+        return 1
+
     def grouped(self, rows: Sequence[T]) -> list[list[T]]:
         """The rows of each start. The last is filled up from the first rows."""
         return [
@@ -78,8 +83,8 @@ class Task:
         ]
 
     def evaluation(self, starts: Sequence[Start], rounds: Sequence[int]) -> Job:
-        size = self.result_bytes
-        return Job("evaluate", self.field, self.program, self.constants, starts, size, rounds)
+        what = (self.field, self.program, self.constants, starts, self.result_bytes, rounds)
+        return Job("evaluate", *what, time_limits=self.time_limits)
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ class Trace:
     constants: tuple[Constant, ...] = ()
     tables: tuple[tuple[str, int], ...] = ()  # Name and size of those with run-time indices.
     title: str = ""
-    category: Literal["operation", "workload", "mix", "formula"] = "formula"
+    category: Literal["operation", "workload", "mix", "formula", "array"] = "formula"
     field: str | None = None  # The spelling of the field that it is written for, if any.
     source: str = ""  # What to give --trace to get it again, and the file that messages name.
     inferred: bool = False  # The file declared no inputs or outputs.

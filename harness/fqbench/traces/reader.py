@@ -1,4 +1,4 @@
-"""Finds and reads traces: shipped names, `mix-M:A`, files and folders. See docs/traces.md."""
+"""Finds and reads traces: shipped names, `mix-M:A`, array tasks, files and folders."""
 
 import dataclasses
 import os
@@ -14,6 +14,7 @@ from fqbench.syntax.errors import InputError, suggestion, warn
 from fqbench.syntax.text import excerpt, is_file, is_folder, read_text
 from fqbench.system.locations import data_folder
 from fqbench.traces import inference
+from fqbench.traces.array_tasks import parse_array_tasks
 from fqbench.traces.checks import Flow, check_feed, check_length
 from fqbench.traces.expansion import Draft, expand
 from fqbench.traces.forecast import check_operations
@@ -46,6 +47,14 @@ def _load_shipped(name: str) -> Trace:
     return _parse(read_text(_shipped_files()[name]), name, name, folder=None)
 
 
+def _array_tasks(name_or_path: str | Path, folder: Path) -> Sequence[Trace]:
+    """A file or folder of that name wins."""
+    path = folder / name_or_path
+    if isinstance(name_or_path, Path) or is_file(path) or is_folder(path):
+        return []
+    return [] if name_or_path.lower().endswith(_SUFFIXES) else parse_array_tasks(name_or_path)
+
+
 def load_trace(name_or_path: str | Path, folder: Path = Path()) -> Trace:
     """A shipped name wins over a file of that name. A relative path starts at `folder`."""
     text = str(name_or_path)
@@ -60,6 +69,10 @@ def load_trace(name_or_path: str | Path, folder: Path = Path()) -> Trace:
         raise InputError(
             "this is a folder; name one trace in it" if text else "no trace given", text or None
         )
+    if tasks := _array_tasks(name_or_path, folder):
+        if len(tasks) > 1:
+            raise InputError(f"{excerpt(text)} is a range; name one size, as in {tasks[0].name}")
+        return tasks[0]
     if _key(text).startswith("mix-") and not path.suffix.lower().endswith(_SUFFIXES):
         return parse_trace(mix_text(_key(text)), _key(text))
     if path.suffix or "/" in text:
@@ -72,11 +85,13 @@ def load_trace(name_or_path: str | Path, folder: Path = Path()) -> Trace:
 def load_traces(
     name_or_path: str | Path, folder: Path = Path(), left_out: list[InputError] | None = None
 ) -> list[Trace]:
-    """One trace, or all the .trace and .op3 files under a folder, named by their paths in it.
+    """One trace, a range of array tasks, or a folder's .trace and .op3 files, named by their paths.
 
     A folder's bad files are named on standard error and added to `left_out`. Without that list, or
     if no file is good, one error names them all.
     """
+    if tasks := _array_tasks(name_or_path, folder):
+        return list(tasks)
     root = folder / name_or_path
     is_shipped = isinstance(name_or_path, str) and _key(name_or_path) in map(_key, _shipped_files())
     if is_shipped or not name_or_path or not is_folder(root):

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from fqbench.arrays.calls import ArrayCall
+from fqbench.arrays.operands import Arrays
 from fqbench.build.units import Unit
 from fqbench.oracle import DivisionByZero
+from fqbench.plan.array_streams import ArrayStream
 from fqbench.plan.planner import Entry
 from fqbench.plan.streams import Check, Stream
 from fqbench.targets.base import Job, Outcome, Target
 from fqbench.targets.tasks import Task
 from fqbench.traces.operands import Operands, write_operands
+from fqbench.verify.array_checks import check_command, first_failure
 from fqcore.records import Failure
 
 _MOST_REPLAYED = 2**17  # Operations.
@@ -31,10 +35,11 @@ class Ready:
 
 @dataclass(frozen=True)
 class Verification:
-    """A job, and for each of its starts the rows with their right results."""
+    """A job, and for each of its starts the rows with their right results, or its arrays."""
 
     job: Job
     checks: Sequence[Sequence[Check]]
+    arrays: Sequence[Arrays] = ()
 
 
 # Most contestants of a stream take the same bytes.
@@ -52,6 +57,9 @@ def _verification(task: Task, by_rounds: Mapping[int, Sequence[Check]]) -> Verif
 
 
 def verification(task: Task, stream: Stream, target: Target) -> Verification:
+    if isinstance(task, ArrayCall) and isinstance(stream, ArrayStream):
+        rows = stream.arrays(task.contestant.variant.radix_bits)
+        return Verification(task.evaluation_of(rows), (), rows)
     # An even number of rounds goes through the unrolled loop, an odd one through its tail.
     counts = (1, 2) if task.program.two_rounds else (1,)
     radix_bits, operations = task.contestant.variant.radix_bits, target.oracle_operations
@@ -103,6 +111,9 @@ def _wrong(ready: Ready, check: Check, got: Sequence[int], rounds: int) -> Failu
 
 
 def judge(ready: Ready, wanted: Verification, outcome: Outcome) -> Failure | None:
+    if isinstance(stream := ready.entry.stream, ArrayStream):
+        failure = first_failure(stream.judge, wanted.arrays, outcome)
+        return failure and Failure(failure.status, failure.message, check_command(ready.entry.cell))
     for data, checks, rounds in zip(
         outcome.results, wanted.checks, wanted.job.rounds, strict=False
     ):
@@ -131,6 +142,10 @@ def judge_timed(ready: Ready, outcome: Outcome, process: int) -> Failure | None:
     """Checks the state that the last sample left. Each process checks another chain or lane."""
     if outcome.failure or not outcome.results:
         return outcome.failure
+    if isinstance(stream := ready.entry.stream, ArrayStream):
+        fault = stream.judge.fault(stream.timed, outcome.results[0])
+        message = f"after it was timed and loaded again, {fault}"
+        return Failure("wrong", message, ready.entry.cell.repeat) if fault else None
     place = process % ready.task.width
     row, got = ready.entry.stream.row(place), ready.task.results(outcome.results[0])[place]
     try:

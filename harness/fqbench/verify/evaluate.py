@@ -37,6 +37,7 @@ class Evaluation:
 
     outputs: list[tuple[int, ...]]
     failure: Failure | None = None
+    faults: Sequence[str | None] = ()  # For an array task, what is wrong in each row.
 
 
 def right_answers(

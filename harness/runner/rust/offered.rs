@@ -51,6 +51,48 @@ impl Field {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum TaskKind {
+    VecAdd = 1,
+    VecMul,
+    Axpy,
+    BatchInv,
+    Dot,
+    Ntt,
+    Intt,
+    Polymul,
+    Matmul,
+}
+
+/// The `fqb_task` of fqb.h.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub kind: TaskKind,
+    pub n: usize,
+    /// Of a, and of b: n, or n * n for matrices.
+    pub elements: usize,
+    /// Of c.
+    pub results: usize,
+    /// Of one element as it travels.
+    pub bytes: usize,
+    pub(crate) constants: &'static [u8],
+}
+
+impl Task {
+    /// For ntt and intt alike, the w of order n that the ntt uses.
+    pub fn root(&self) -> &'static [u8] {
+        &self.constants[..self.bytes]
+    }
+}
+
+/// i with its log2(n) bits in reverse order. n is a power of 2.
+pub fn bit_reversed(i: usize, n: usize) -> usize {
+    i.reverse_bits()
+        .checked_shr(usize::BITS - n.ilog2())
+        .unwrap_or(0)
+}
+
 /// Ends the cell as the library's refusal, like `fqb_refuse` of fqb_refuse.h.
 #[cold]
 #[inline(never)]

@@ -7,16 +7,19 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from fqbench.adapters.roster import Roster
+from fqbench.arrays.memory import require_memory
 from fqbench.cli.options import builds_from, roster_from
 from fqbench.cli.running import add_running_options
+from fqbench.conformance.array_sweep import Finding, Sweep, Wanted, routine_tasks, wanted_tasks
 from fqbench.conformance.cases import case_text, parse_case
 from fqbench.conformance.checker import Checker, Verdict, can_check, member_of
 from fqbench.conformance.execution import Miss
-from fqbench.conformance.fields import own_fields, standard_fields
+from fqbench.conformance.fields import array_fields, own_fields, standard_fields
 from fqbench.conformance.repeating import repeat
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_fields
+from fqbench.oracle import misfit
 from fqbench.plan.planner import require_named
 from fqbench.plan.spec import split_impls
 from fqbench.syntax.errors import InputError
@@ -26,6 +29,7 @@ from fqbench.targets.host import TIME_LIMIT, Host
 EXAMPLES = """examples:
   fqbench check --impl gmp --field p256
   fqbench check --adapters mine --impl mine --sanitize
+  fqbench check --impl flint --field babybear --trace polymul --trace ntt:2..2^16
   fqbench check --impl gmp/mpz --field 2^127-1 --case 'a = 3; b = 2^126; a = mul(a, b)'
 
 Each failure is shrunk, and printed with a command that repeats it. The exit code is then 1."""
@@ -44,6 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="may be repeated (default: a standard list, and the limits of each variant)",
     )
+    add(
+        "--trace",
+        action="append",
+        default=[],
+        metavar="TASK",
+        help="check only this array task: dot:1000, ntt:2..2^16, matmul for a standard list of "
+        "sizes, or arrays for that of every task; may be repeated",
+    )
     add("--sanitize", action="store_true", help="build with AddressSanitizer and UBSan")
     add("--seed", type=int, default=0, metavar="N", help="draw other operands")
     add("--case", help="run only these calls, as a failure prints them")
@@ -58,33 +70,57 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(f"--case: {error.cause}") from None
     if case and not arguments.field:
         raise InputError("--case needs a --field")
-    roster = roster_from(arguments)
+    if case and arguments.trace:
+        raise InputError("--case is for scalar operations, and --trace for array tasks: give one")
+    wanted = wanted_tasks(arguments.trace)
+    if arguments.field:
+        _require_fit(wanted, [field for text in arguments.field for field in parse_fields(text)])
+    roster, named = roster_from(arguments), split_impls(arguments.impl)
     plan = _plan(roster, arguments, host)
     verdicts: list[Verdict] = []
+    findings: list[Finding] = []
     with Progress() as progress:
         progress.begin("checking", sum(map(len, plan.values())))
         checker = Checker(host, arguments.seed)
+        sweep = Sweep(host, arguments.seed, named, loops=bool(arguments.trace))
         for field, contestants in plan.items():
+            scalar = [each for each in contestants if can_check(each, field)]
             if case:
-                verdicts += repeat(contestants, field, *case, host)
+                verdicts += repeat(scalar, field, *case, host)
+            elif arguments.trace:
+                findings += sweep.run(contestants, field, wanted.tasks(field, contestants))
             else:
-                verdicts += checker.check(contestants, field)
+                verdicts += checker.check(scalar, field)
+                findings += sweep.run(contestants, field, routine_tasks(field, contestants))
             progress.advance(len(contestants))
-    for line in _report(verdicts, arguments):
+    if arguments.trace:
+        require_named(named, [(each.contestant.impl, each.lack) for each in findings])
+    findings = [each for each in findings if not each.lack]
+    for line in _report(verdicts, findings, arguments):
         print(line)
-    return int(any(verdict.misses for verdict in verdicts))
+    return int(any(x.misses for x in verdicts) or any(x.failure for x in findings))
+
+
+def _require_fit(wanted: Wanted, fields: Sequence[Field]) -> None:
+    for task in wanted.sized:
+        reasons = [misfit(task, field) for field in fields]
+        if all(reasons):
+            raise InputError(f"{task.name} on {fields[0].name}: {reasons[0]}")
+        for field in fields:
+            require_memory([(task, field)], thorough=True)
 
 
 def _plan(roster: Roster, arguments: argparse.Namespace, host: Host) -> Plan:
     fields = [field for text in arguments.field for field in parse_fields(text)]
-    special = {} if fields else own_fields(roster.manifests)
-    fields = fields or standard_fields()
+    special = {} if fields or arguments.trace else own_fields(roster.manifests)
+    fields = fields or (array_fields() if arguments.trace else standard_fields())
     plan, lacks = {}, []
     for field in dict.fromkeys([*fields, *special]):
         contestants = [
             _sanitized(each) if arguments.sanitize else each
             for each in roster.contestants(field, host.machine)
-            if can_check(each, field) and (field in fields or each.impl in special[field])
+            if (can_check(each, field) or (each.variant.routines and arguments.case is None))
+            and (field in fields or each.impl in special[field])
         ]
         lacks += [(each.impl, "") for each in contestants] + roster.declined(field, host.machine)
         if contestants:
@@ -103,11 +139,13 @@ def _sanitized(contestant: Contestant) -> Contestant:
     return dataclasses.replace(contestant, toolchain=toolchain)
 
 
-def _report(verdicts: Sequence[Verdict], arguments: argparse.Namespace) -> Iterator[str]:
+def _report(
+    verdicts: Sequence[Verdict], findings: Sequence[Finding], arguments: argparse.Namespace
+) -> Iterator[str]:
     by_name: dict[str, list[Verdict]] = {}
     for verdict in sorted(verdicts, key=lambda each: each.contestant.library.adapter):
         by_name.setdefault(verdict.contestant.name, []).append(verdict)
-    width = max(map(len, by_name))
+    width = max(map(len, [*by_name, *(each.contestant.name for each in findings)]), default=0)
     faults: dict[tuple[str, str, str], list[Miss]] = {}
     for name, own in by_name.items():
         misses = [miss for verdict in own for miss in verdict.misses]
@@ -120,9 +158,57 @@ def _report(verdicts: Sequence[Verdict], arguments: argparse.Namespace) -> Itera
         else:
             share = f"{sum(bool(verdict.misses) for verdict in own)} of " * (len(own) > 1)
             yield f"{name:{width}}  {misses[0].status}  in {share}{fields}"
+    yield from _array_lines(findings, width)
     for misses in faults.values():
         yield ""
         yield from _describe(misses, arguments)
+    yield from _array_faults(findings, arguments)
+
+
+def _array_lines(findings: Sequence[Finding], width: int) -> Iterator[str]:
+    by_name: dict[str, list[Finding]] = {}
+    for each in sorted(findings, key=lambda each: each.contestant.name):
+        by_name.setdefault(each.contestant.name, []).append(each)
+    for name, own in by_name.items():
+        count = len({each.field for each in own})
+        fields = own[0].field.name if count == 1 else f"{count} fields"
+        tasks = own[0].task.name if len(own) == 1 else f"{len(own):,} array tasks"
+        if failures := [each.failure for each in own if each.failure]:
+            share = f"{len(failures):,} of " * (len(own) > 1)
+            yield f"{name:{width}}  {failures[0].status}  in {share}{tasks} in {fields}"
+        else:
+            answers = sum(each.answers for each in own)
+            told = f"{answers:,} answer{'s' * (answers != 1)} to {tasks}"
+            yield f"{name:{width}}  ok  {told} in {fields}"
+
+
+def _array_faults(findings: Sequence[Finding], arguments: argparse.Namespace) -> Iterator[str]:
+    """For each kind of task, the least size that fails."""
+    faults: dict[tuple[str, str, str], list[tuple[Finding, str]]] = {}
+    for each in sorted(findings, key=lambda each: each.task.size):
+        if failure := each.failure:
+            key = (each.contestant.name, failure.status, each.task.kind.name)
+            faults.setdefault(key, []).append((each, failure.message))
+    for (name, status, _), ((first, message), *rest) in sorted(faults.items()):
+        yield from ("", f"{name}: {status} in {first.task.name}, in {first.field.name}")
+        yield f"  {message}"
+        if rest:
+            places = [f"{each.task.name} in {each.field.name}" for each, _ in rest[:6]]
+            more = f" and {len(rest) - 6:,} more" * (len(rest) > 6)
+            yield f"  likewise {', '.join(places)}{more}"
+        command = _command(first.contestant, first.field, arguments)
+        command += [
+            f"--trace {first.task.name}",
+            *[f"--seed {arguments.seed}"] * bool(arguments.seed),
+        ]
+        yield f"  repeat with: {' '.join(command)}"
+
+
+def _command(contestant: Contestant, field: Field, arguments: argparse.Namespace) -> list[str]:
+    command = [shlex.join(["fqbench", "check", *builds_from(arguments).words()])]
+    command += ["--sanitize"] * arguments.sanitize + ["--no-inline"] * arguments.no_inline
+    command += [f"--time-limit {arguments.time_limit:g}"] * (arguments.time_limit != TIME_LIMIT)
+    return [*command, shlex.join(("--impl", contestant.impl, "--field", field.name))]
 
 
 def _describe(misses: Sequence[Miss], arguments: argparse.Namespace) -> Iterator[str]:
@@ -132,10 +218,7 @@ def _describe(misses: Sequence[Miss], arguments: argparse.Namespace) -> Iterator
     member = {"copy": "load, store or copy"}.get(member_of(miss), member_of(miss))
     place = f" in {member}" if member else ""
     yield f"{attempt.contestant.name}: {miss.status}{place}, in {attempt.field.name}"
-    command = [shlex.join(["fqbench", "check", *builds_from(arguments).words()])]
-    command += ["--sanitize"] * arguments.sanitize + ["--no-inline"] * arguments.no_inline
-    command += [f"--time-limit {arguments.time_limit:g}"] * (arguments.time_limit != TIME_LIMIT)
-    command += [shlex.join(("--impl", attempt.contestant.impl, "--field", attempt.field.name))]
+    command = _command(attempt.contestant, attempt.field, arguments)
     if member:
         case = attempt.cases[seen.case if seen else 0] if attempt.cases else ()
         yield from (f"  {name} = {value:#x}" for name, value in miss.values.items())

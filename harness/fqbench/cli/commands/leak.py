@@ -53,6 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
     fields = [field for text in arguments.field for field in parse_fields(text)]
     left_out: list[InputError] = []
     traces = choose_traces(arguments.trace, left_out)
+    if arrays := [each.name for each in traces if each.category == "array"]:
+        raise InputError(f"{arrays[0]} is an array task; leak tests only traces, such as dot8")
     wanted = comparisons(Suite("leak", "", (default,)), fields, traces, [arguments.mode])
     impls, builds = split_impls(arguments.impl), builds_from(arguments)
     options = RunSpec(builds=builds, inline=not arguments.no_inline).contestant_words()

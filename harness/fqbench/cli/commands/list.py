@@ -13,9 +13,11 @@ from fqbench.oracle import misfit
 from fqbench.plan.suites import load_suite, shipped_suites
 from fqbench.syntax.errors import InputError
 from fqbench.system.cpu import host_machine
+from fqbench.traces.array_tasks import ArrayTask, array_task
 from fqbench.traces.counts import count_operations, format_counts
 from fqbench.traces.operands import operand_names
 from fqbench.traces.reader import choose_traces, shipped_traces
+from fqcore.tasks import TASKS
 
 _SAMPLE_FIELDS = ("2^255-19", "p256", "goldilocks", "babybear", "GF(2^251)", "GF((2^20-3)^4)")
 _Rows = Iterator[Sequence[str]]
@@ -130,7 +132,12 @@ def _traces(named: Sequence[str], fields: Sequence[Field], left_out: list[InputE
     for trace in (
         traces if named else sorted(traces, key=lambda t: (order.index(t.category), t.name))
     ):
-        if not fields or any(misfit(trace, field) is None for field in fields):
+        if fields and all(misfit(trace, field) for field in fields):
+            continue
+        if isinstance(trace, ArrayTask):
+            columns = (" ".join(trace.spans(letters)) for letters in ("abs", "c"))
+            yield trace.name, trace.category, *columns, "", trace.title
+        else:
             yield (
                 trace.name,
                 trace.category,
@@ -141,6 +148,10 @@ def _traces(named: Sequence[str], fields: Sequence[Field], left_out: list[InputE
             )
     if not named:
         yield "mix-M:A", "mix", "x y", "z", "", "M products and A additions, for any M and A"
+        for kind in TASKS.values():
+            if not fields or any(not misfit(array_task(kind.name, 2), field) for field in fields):
+                inputs = " ".join(x if x == "s" else f"{x}[i]" for x in kind.operands)
+                yield f"{kind.name}:N", "array", inputs, "c[i]", "", kind.title
 
 
 def _suites() -> _Rows:
