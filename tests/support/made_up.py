@@ -92,6 +92,41 @@ def sweep(degrees):
     ]
 
 
+def task(impl, cycles, name, size, field="babybear", routine="", **more):
+    """By that routine, or else by the harness's loop."""
+    own = {"category": "array", "size": size, "routine": routine, "footprint": 8 * size}
+    own |= {"form": "routine" if routine else "loop", "constant_time": False}
+    own["notes"] = () if routine else ("no routine: the harness loops",)
+    return timed(impl, cycles, f"{name}:{size}", field, **own | more)
+
+
+CACHED = replace(HEADER.machine, caches=(32 << 10, 512 << 10, 16 << 20))
+NO_FFT = "handicapped in this field: built without fft_small"
+
+
+def arrays():
+    """In babybear fq wins polymul up to 16, ties at 64 and loses from 256. GMP only has a loop."""
+    found = []
+    for field, scale in (("babybear", 1), ("goldilocks", 3)):
+        for n in (4, 16, 64, 256, 1024, 65536):
+            theirs = {"routine": "_nmod_poly_mul", "notes": (NO_FFT,) * (n >= 1024)}
+            found += [
+                task("fq/arrays", n**1.5, "polymul", n, field, "fq_polymul"),
+                task("flint/nmod", 8 * n * scale**6, "polymul", n, field, **theirs),
+                task("gmp/mpn", 20 * n * n, "polymul", n, field),
+            ]
+        found += [
+            task("fq/arrays", 250 * scale, "dot", 1024, field, "fq_dot"),
+            task("gmp/mpn", 25_000 * scale, "dot", 1024, field),
+            task("fq/arrays", 3000 * scale, "ntt", 1024, field, "fq_ntt"),
+            task("flint/nmod", 6000, "ntt", 1024, field, "sd_fft_trunc", notes=("its own root",)),
+        ]
+        for n in (8, 32):
+            found.append(task("fq/arrays", n**3 * scale, "matmul", n, field, "fq_matmul"))
+            found.append(task("flint/nmod", 80 * n * n * scale, "matmul", n, field, "nmod_mat_mul"))
+    return found
+
+
 def write(path, made):
     """Writes raw samples from which the estimator gets the same figures back."""
     with ResultsWriter.create(path, made.header) as writer:
@@ -132,6 +167,11 @@ def hostile():
         measurements += [
             timed(f"{name.replace('/', '')}/x", n, field=f"b{n}", field_kind="binary", degree=n)
             for n in (2, 3, 4)
+        ]
+        measurements += [
+            task(impl, cost, name, n, name, name, notes=(f"handicapped {name}",))
+            for n in (2, 4)
+            for impl, cost in ((f"{name.replace('/', '')}/x", n * n), ("fq/a", 9))
         ]
     everything = " ".join(HOSTILE)
     return results(

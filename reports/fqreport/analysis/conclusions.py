@@ -17,6 +17,7 @@ from fqreport.results.statistics import Ratio, ratio
 
 OURS = "fq"
 OPEN = "open"
+HANDICAPPED = "handicapped"  # How a cell's note begins if the build slows just some cells.
 Mark: TypeAlias = Literal["", "fastest", "tie"]
 Sign: TypeAlias = Literal["", "≤", "≥", "?"]  # The truth is this, at most this, at least, unknown.
 
@@ -26,6 +27,11 @@ _ratio = lru_cache(maxsize=2**15)(ratio)
 
 def library_name(adapter: str, build: str) -> str:
     return f"{adapter}@{build}" if build else adapter
+
+
+def own_handicaps(cell: Cell) -> list[str]:
+    """Those that its library's record does not hold, since they slow only some of its cells."""
+    return [note for note in cell.notes if note.startswith(HANDICAPPED)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +94,11 @@ class Reading:
     @property
     def ours(self) -> bool:
         return self.cell.adapter == OURS
+
+    @property
+    def looped(self) -> bool:
+        """An array task that the harness made of the library's scalar operations."""
+        return self.cell.form == "loop"
 
 
 def best(ranking: Sequence[Reading]) -> Reading:

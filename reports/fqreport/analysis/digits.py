@@ -58,5 +58,11 @@ def operation_count(counts: Mapping[str, float]) -> str:
     return " + ".join(counted(counts[letter]) + letter for letter in "IMSCA" if counts.get(letter))
 
 
+def byte_count(count: int) -> str:
+    """`96 B`, `1.5 KiB`, `128 MiB`"""
+    power = min(max(count.bit_length() - 1, 0) // 10, 3)
+    return f"{count / 1024**power:.4g} {('B', 'KiB', 'MiB', 'GiB')[power]}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,13 +1,14 @@
 """How each cell's figure went from run to run on one machine, and where it jumped."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median, median_high, median_low
 from typing import NamedTuple
 
 from fqcore.records import FAILED, Header, Results
 from fqreport.analysis.comparison import THRESHOLD
+from fqreport.analysis.conclusions import own_handicaps
 from fqreport.analysis.standings import Scope
 from fqreport.results.statistics import SMALLEST_DIFFERENCE
 
@@ -41,10 +42,12 @@ class Run:
     fields: dict[str, str]  # The spelling of each key.
     failed: int
     incomplete: bool
+    loops: frozenset[Track] = frozenset()  # Array tasks that the harness made of scalar operations.
+    handicaps: Mapping[Track, Sequence[str]] = field(default_factory=dict)  # Of single cells.
 
     @classmethod
     def of(cls, results: Results) -> "Run":
-        levels = {}
+        levels, loops, handicaps = {}, set(), {}
         for m in results.measurements:
             if figure := m.figure:
                 cell = m.cell
@@ -54,6 +57,10 @@ class Run:
                 lo, hi = ends or (figure.cycles, figure.cycles)
                 track = Track(scope, cell.field_key, cell.trace, cell.trace_key, cell.contestant)
                 levels[track] = Level(figure.cycles, lo, hi, m.status == "disturbed")
+                if cell.form == "loop":
+                    loops.add(track)
+                if slowed := own_handicaps(cell):
+                    handicaps[track] = slowed
         return cls(
             Path(results.path),
             results.header,
@@ -61,6 +68,8 @@ class Run:
             {m.cell.field_key: m.cell.field for m in results.measurements},
             sum(m.status in FAILED for m in results.measurements),
             bool(results.unmeasured or results.warnings),
+            frozenset(loops),
+            handicaps,
         )
 
 

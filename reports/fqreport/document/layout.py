@@ -1,10 +1,10 @@
 """What the sections of a report share: the grid that becomes a table, and its usual entries."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from fqcore.records import FAILED
-from fqreport.analysis.conclusions import OPEN, Margin, Mark, Reading
+from fqcore.records import FAILED, MachineInfo
+from fqreport.analysis.conclusions import OPEN, Margin, Mark, Reading, own_handicaps
 from fqreport.analysis.standings import Contest, Standings, grouped, run_label
 from fqreport.document.model import Block, Entry, Row, Table
 
@@ -29,6 +29,8 @@ def traits(reading: Reading) -> list[str]:
         found.append(f"{cell.lanes} lanes")
     if cell.form == "called" and cell.target == "host":  # Small targets call everything.
         found.append("called")
+    if reading.looped:
+        found.append("loop")
     return found
 
 
@@ -48,6 +50,11 @@ def _causes(doubts: Iterable[Reading], name: Callable[[Reading], str]) -> str:
     """`a, b disturbed; c not measured`"""
     groups = grouped(doubts, lambda each: "not measured" if each.unmeasured else "disturbed")
     return "; ".join(f"{listed(map(name, own), 2)} {cause}" for cause, own in groups.items())
+
+
+def _loops(line: Mapping[Contest, Reading]) -> str:
+    looped = [reading.looped for reading in line.values()]
+    return " loop" if all(looped) else ", partly a loop" * any(looped)
 
 
 def open_entry(doubts: Iterable[Reading]) -> Entry:
@@ -90,9 +97,21 @@ class View:
     standings: Standings
     all_variants: bool = False
 
-    def flagged(self, name: str) -> str:
-        """A library's or contestant's name, with a dagger if its build is handicapped."""
-        return name + "†" if self.handicaps(name.partition("/")[0]) else name
+    def machine(self, run: int) -> MachineInfo:
+        return self.standings.results[run].header.machine
+
+    def handicapped(self, reading: Reading) -> bool:
+        return bool(self.handicaps(reading.library) or own_handicaps(reading.cell))
+
+    def flagged(self, name: str, readings: Iterable[Reading] = ()) -> str:
+        """A library's or contestant's name, with a dagger if its build is handicapped: as a
+        whole, or in one of those cells."""
+        slowed = self.handicaps(name.partition("/")[0]) or any(map(self.handicapped, readings))
+        return name + "†" if slowed else name
+
+    def named(self, reading: Reading) -> str:
+        """Its library, with whatever would make a margin over it mean less."""
+        return self.flagged(reading.library, [reading]) + " loop" * reading.looped
 
     def handicaps(self, library: str) -> list[str]:
         return [
@@ -179,23 +198,25 @@ class View:
         doubled = {name for contest in contests for name in self.seconds(contest)}
         lines = []
         for name in self.names(contests):
-            title, colour = self.flagged(name), self.colour(name)
             found = ((c, c.entrants(self.all_variants).get(name)) for c in contests)
             own = {contest: r for contest, r in found if r and r.has_figure}
             if not own:
                 continue
+            title, colour = self.flagged(name, own.values()), self.colour(name)
             safe = {contest: r for contest, r in own.items() if r.cell.constant_time}
             kind = "constant time" if safe == own else "either kind" if safe else "variable time"
-            lines.append(Line(f"{title}, {kind}" if both else title, colour, own))
+            lines.append(Line(f"{title}{_loops(own)}{f', {kind}' * both}", colour, own))
             if name in doubled:
                 picks = ((c, safe.get(c) or self.seconds(c).get(name)) for c in own)
                 second = {contest: reading for contest, reading in picks if reading}
-                lines.append(Line(f"{title}, constant time", colour, second, second=True))
+                lines.append(
+                    Line(f"{title}{_loops(second)}, constant time", colour, second, second=True)
+                )
         return lines
 
     def rival(self, margin: Margin) -> str:
         """The other's name, and each one's kind if the other is constant-time or ours is not."""
-        name = self.flagged(margin.other.library)
+        name = self.named(margin.other)
         if margin.other.cell.constant_time:
             kind = "both" if margin.subject.cell.constant_time else "variable against"
             return f"{name}, {kind} constant time"
@@ -217,18 +238,22 @@ class View:
         loss = Margin.between(margin.other, margin.subject)
         return Entry(f"{loss.text}× slower", label=label, bad=True)
 
-    def notes(self, tables: Iterable[Table]) -> tuple[str, ...]:
-        """The notes of the cells in those tables, and the handicaps that no block spells out."""
-        tables = list(tables)
+    def handicap_notes(self, tables: Sequence[Table]) -> list[str]:
+        """Those of the libraries in these tables that no block spells out."""
         shown = [e.reading for table in tables for e in table.entries if e.reading]
         told = {note for table in tables for block in table.blocks for note in block.notes}
-        notes = [
+        return [
             f"† {library}: {handicap}"
             for library in dict.fromkeys(reading.library for reading in shown)
             for handicap in self.handicaps(library)
             if f"† {handicap}" not in told
         ]
-        figures = [reading for reading in shown if reading.has_figure]
+
+    def notes(self, tables: Sequence[Table]) -> tuple[str, ...]:
+        """The handicaps, and the notes of the cells in those tables."""
+        notes = self.handicap_notes(tables)
+        shown = (entry.reading for table in tables for entry in table.entries)
+        figures = [reading for reading in shown if reading and reading.has_figure]
         pairs = [(note, reading) for reading in figures for note in reading.cell.notes]
         for note, group in grouped(pairs, lambda pair: pair[0]).items():
             bearers = [reading for _, reading in group]

@@ -82,6 +82,7 @@ class Plot:
     per: str  # What a figure is for: `operation`, `multiplication`.
     series: tuple[Series, ...]
     logarithmic: bool = True
+    doubling: bool = False  # The x axis is logarithmic too, with its ticks at powers of 2.
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from fqcore.records import Results
+from fqreport.analysis.conclusions import own_handicaps
+from fqreport.analysis.sizes import size_name
 from fqreport.analysis.standings import Contest, Standings, grouped
 from fqreport.document.layout import View
 from fqreport.document.model import Plot, colour
+from fqreport.document.remarks import LOOPED
 from fqreport.document.units import CYCLES, Unit
 from fqreport.errors import ResultsError
 from fqreport.formats.escaping import printable
@@ -26,7 +29,7 @@ from fqreport.sections import compose
 from fqreport.sections.operations import field_order, row_order
 from fqreport.sections.problems import failures, no_quiet
 
-MOST_PANELS = 60
+MOST_PANELS = 120
 PANEL_INCHES = (5.4, 4.0)
 MARKERS = {"≤": "v", "≥": "^"}
 STYLE: dict[Any, Any] = {
@@ -72,6 +75,10 @@ def _lines(plot: Plot, title: str, unit: Unit, axes: Axes) -> None:
         for sign, own in signs.items():
             xs, ys = [x for _, x, _ in own], [y for _, _, y in own]
             axes.plot(xs, ys, MARKERS[sign], color=ink, markersize=4, fillstyle="none")
+    if plot.doubling:
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter(lambda x, _: size_name(int(x)) if x >= 1 else "")
+        axes.xaxis.set_minor_formatter(NullFormatter())
     if plot.logarithmic and axes.dataLim.y1 > 0:
         _logarithmic(axes)
     else:
@@ -126,6 +133,13 @@ def _caption(view: View, columns: int) -> list[str]:
     standings = view.standings
     parts = compose.machines(standings)
     parts += [f"† {name}: {text}" for name in standings.libraries for text in view.handicaps(name)]
+    parts += dict.fromkeys(
+        f"† {each.library}: {text}"
+        for each in standings.readings
+        for text in own_handicaps(each.cell)
+    )
+    if any(reading.looped for reading in standings.readings):
+        parts.append(f"loop: {LOOPED}.")
     if any(reading.disturbed for reading in standings.readings):
         parts.append("Triangles and hollow bars are only bounds, since a cell was disturbed.")
     parts += [item.text.splitlines()[0][:200] for item in failures(standings)[:10]]

@@ -9,7 +9,7 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 from fqcore.records import FAILED, Results
-from fqreport.analysis.conclusions import Reading
+from fqreport.analysis.conclusions import Reading, own_handicaps
 from fqreport.analysis.standings import (
     Contest,
     Standings,
@@ -17,6 +17,7 @@ from fqreport.analysis.standings import (
     machine_name,
     run_label,
 )
+from fqreport.document import remarks
 from fqreport.document.layout import View, traits
 from fqreport.document.units import CYCLES, Unit
 
@@ -46,6 +47,8 @@ def _entries(
     cycles = figure.processes or (figure.cycles,)
     labels = list(traits(reading))
     labels += [f"handicap: {handicap}" for handicap in view.handicaps(reading.library)]
+    labels += own_handicaps(reading.cell)
+    labels += remarks.routine(reading.cell)
     if figure.ns is None:
         labels.append(f"{reading.cell.timer} cycles, as nanoseconds at 1 GHz")
     scale = 1.0 if figure.ns is None else figure.ns / figure.cycles
@@ -63,6 +66,7 @@ def _entries(
             "cpu_time": value * scale,
             "time_unit": "ns",
             "cycles": value,
+            **({"size": reading.cell.size} if reading.cell.size else {}),
             **({"label": "; ".join(labels)} if labels else {}),
         }
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from fqcore.records import Results
-from fqreport.analysis import digits
+from fqreport.analysis import digits, sizes
 from fqreport.analysis.conclusions import Reading
 from fqreport.analysis.standings import Standings
+from fqreport.document import remarks
 from fqreport.document.layout import View
 from fqreport.document.model import LEGEND, Section
 from fqreport.document.units import CYCLES, LIKE_FOR_LIKE, UNITS, Unit
@@ -23,6 +24,8 @@ FORMS = {
     "inline": "inlined into the trace",
     "called": "one call per operation",
     "whole": "the library's own whole workload",
+    "routine": "the library's own routine",
+    "loop": remarks.LOOPED,
 }
 
 
@@ -77,7 +80,12 @@ def _cell(view: View, reading: Reading, contest: int) -> dict[str, object]:
             f"{cell.lanes} lanes, charged per element" if cell.lanes > 1 else "",
         )
         details["Code"] = "; ".join(filter(None, traits))
+        if sizes.is_array(cell):
+            rounded = digits.bound if reading.bounded else digits.significant
+            details["Per element"] = f"{rounded(reading.cycles / sizes.elements(cell))} core cycles"
     details |= {
+        "Routine": cell.routine,
+        "Memory": "".join(remarks.room(cell, view.machine(reading.run))),
         "Operations": digits.operation_count(cell.counts),
         "Notes": "\n".join(cell.notes),
         "Handicaps": "\n".join(view.handicaps(reading.library)),

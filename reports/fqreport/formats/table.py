@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from fqcore.records import Measurement, Results
+from fqcore.records import MachineInfo, Measurement, Results
+from fqreport.analysis.conclusions import own_handicaps
+from fqreport.analysis.sizes import is_array
 from fqreport.analysis.standings import library_of, machine_name
+from fqreport.document import remarks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,23 +22,26 @@ COUNTS = {
 EXTRAS = ("counter_cycles", "body_cycles", "code_bytes", "stack_bytes")
 FIGURES = ("cycles", "cycles_lo", "cycles_hi", "ticks", "ns")
 _REALS = (*FIGURES, *EXTRAS, *COUNTS.values())
-# New columns go at the end: scripts read these by position too.
-COLUMNS = (
+# Scripts read columns by position too, so new ones go at the very end, after any `ratio`.
+_BEFORE_RATIO = (
     "field", "trace", "mode", "impl", "status", *FIGURES, "constant_time",
     "build", "target", "timer", "lanes", "form", "category", "field_kind", "bits", "degree",
     *COUNTS.values(), "processes", "samples", *EXTRAS,
     "run", "machine", "started", "commit", "library_version", "handicaps",
     "notes", "message", "reproduce", "field_key", "trace_key",
 )  # fmt: skip
+_AFTER_RATIO = ("size",)
+COLUMNS = (*_BEFORE_RATIO, *_AFTER_RATIO)
 
 
-def _own_columns(measurement: Measurement) -> dict[str, object]:
+def _own_columns(measurement: Measurement, machine: MachineInfo) -> dict[str, object]:
     cell, figure = measurement.cell, measurement.figure
     row = {
         **vars(cell),
         **{name: cell.counts.get(letter, 0) for letter, name in COUNTS.items()},
         "status": measurement.status,
-        "notes": "; ".join(cell.notes),
+        "notes": "; ".join((*remarks.routine(cell), *cell.notes, *remarks.room(cell, machine))),
+        "size": cell.size or None,
         "message": measurement.message,
         "reproduce": measurement.reproduce or cell.repeat,
         "processes": len(figure.processes) if figure else 0,
@@ -53,16 +59,19 @@ def _rows(results: Sequence[Results]) -> list[dict[str, object]]:
         header = each.header
         find = cache(partial(library_of, header))
         for measurement in each.measurements:
-            library = find(measurement.cell.adapter, measurement.cell.build)
+            cell = measurement.cell
+            library = find(cell.adapter, cell.build)
+            handicaps = [*(library.handicaps if library else ())]
+            handicaps += own_handicaps(cell) if is_array(cell) else []
             rows.append(
-                _own_columns(measurement)
+                _own_columns(measurement, header.machine)
                 | {
                     "run": run,
                     "machine": machine_name(header.machine),
                     "started": header.started,
                     "commit": header.commit,
                     "library_version": library.version if library else "",
-                    "handicaps": "; ".join(library.handicaps) if library else "",
+                    "handicaps": "; ".join(handicaps),
                 }
             )
     return rows
@@ -73,7 +82,7 @@ def frame(results: Sequence[Results]) -> "pd.DataFrame":
     import pandas as pd  # It is slow to import, and no command needs it.
 
     table = pd.DataFrame(_rows(results), columns=list(COLUMNS))
-    return table.astype(dict.fromkeys(_REALS, float))
+    return table.astype(dict.fromkeys(_REALS, float) | {"size": "Int64"})
 
 
 def _in_csv(column: str, value: object) -> object:
@@ -88,11 +97,11 @@ def _in_csv(column: str, value: object) -> object:
 
 
 def to_csv(results: Sequence[Results], ratios: Sequence[float | None] | None = None) -> str:
-    """The frame as CSV. `ratios`, one per row, become a last column, `ratio`."""
+    """The frame as CSV. `ratios`, one per row, become the column `ratio`."""
     rows, columns = _rows(results), list(COLUMNS)
     if ratios is not None:
         rows = [row | {"ratio": each} for row, each in zip(rows, ratios, strict=True)]
-        columns.append("ratio")
+        columns.insert(len(_BEFORE_RATIO), "ratio")
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(columns)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fqreport.analysis import digits
 from fqreport.analysis.comparison import Change, Comparison, Verdict
-from fqreport.analysis.conclusions import OPEN, Margin
+from fqreport.analysis.conclusions import OPEN, Margin, own_handicaps
 from fqreport.analysis.standings import Scope
 from fqreport.document.model import Block, Entry, Item, Row, Section, Table
 from fqreport.document.units import CYCLES
@@ -31,6 +32,15 @@ def _name(change: Change) -> str:
     return f"{cell.contestant}: {cell.trace} over {cell.field} ({scope.title})"
 
 
+def _work(margin: Margin) -> str:
+    """For an array task, a change of routine or of handicap, which may be the whole cause."""
+    old, new = (
+        ("a loop" if each.looped else each.cell.routine) + "†" * bool(own_handicaps(each.cell))
+        for each in (margin.subject, margin.other)
+    )
+    return f"{old}, now {new}" if old != new and margin.other.cell.size else ""
+
+
 def _moved(margin: Margin) -> tuple[str, str]:
     """The change and its interval."""
     ratio = margin.ratio
@@ -53,7 +63,8 @@ def _table(title: str, changes: Sequence[Change]) -> Table:
     rows = []
     for change, margin in moves[:MOST_ROWS]:
         texts = (CYCLES.text(margin.subject), CYCLES.text(margin.other), *_moved(margin))
-        rows.append(Row(_name(change), tuple(map(Entry, texts))))
+        old, new, moved, interval = map(Entry, texts)
+        rows.append(Row(_name(change), (old, new, replace(moved, label=_work(margin)), interval)))
     note = f"The {MOST_ROWS} largest of {len(moves):,}." if len(moves) > MOST_ROWS else ""
     columns = ("old cycles", "new cycles", "change", "95% interval")
     return Table(title, columns, (Block("", (), tuple(rows)),), note)

@@ -23,18 +23,18 @@ def _fair(contests: Sequence[Contest]) -> list[tuple[str, Contest]]:
     return [(block, each.fair) for block, each in kinds(contests) if not block or _opposed(each)]
 
 
-def _verdict(view: View, contest: Contest) -> Entry:
+def verdict(view: View, contest: Contest) -> Entry:
     outcome = contest.outcome()
     if outcome.doubts:
         return open_entry(outcome.doubts)
     winner, lead = outcome.first[0], outcome.lead
-    name = view.flagged(winner.library)
+    name = view.named(winner)
     if lead is None:
         return Entry(name, winner, "unopposed")
     if lead.unlike:
         return Entry("unlike", winner, f"{name} and {view.rival(lead)}")
     if lead.verdict == "tie":
-        other = view.flagged(lead.other.library)
+        other = view.named(lead.other)
         return Entry(f"{name} = {other}", winner, "tie" + view.rival(lead).removeprefix(other))
     return Entry(f"{name} {lead.text}×", winner, f"over {view.rival(lead)}")
 
@@ -46,7 +46,7 @@ def _operations(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
         grid = Grid(view, [contest.trace for contest in operations.row_order(shown)])
         ranks = {field: rank for rank, field in enumerate(operations.field_order(shown))}
         for block, contest in _fair(sorted(shown, key=lambda contest: ranks[contest.field])):
-            grid.put(block, contest.field, contest.trace, contest.run, _verdict(view, contest))
+            grid.put(block, contest.field, contest.trace, contest.run, verdict(view, contest))
         title = f"Operations in {'some ' * (len(shown) < len(own))}{kind} fields"
         tables += grid.tables(title, summary=True)
     return tables
@@ -56,7 +56,7 @@ def _traces(view: View, contests: Sequence[Contest], title: str, fold: bool) -> 
     grid = Grid(view, ("fastest", "time"))
     for block, contest in _fair(contests):
         row = f"{contest.trace} over {contest.field}"
-        grid.put(block, row, "fastest", contest.run, _verdict(view, contest))
+        grid.put(block, row, "fastest", contest.run, verdict(view, contest))
         for winner in contest.outcome().first[:1]:
             label = ", ".join(filter(None, [winner.variant, *traits(winner)]))
             grid.put(block, row, "time", contest.run, Entry("", winner, label))
@@ -81,7 +81,7 @@ def _score(contests: Sequence[Contest]) -> str:
     return text
 
 
-def _headline(view: View, contests: Sequence[Contest]) -> str:
+def headline(view: View, contests: Sequence[Contest]) -> str:
     sentences = []
     opposed = [(block, contest) for block, contest in _fair(contests) if _opposed(contest)]
     groups = grouped(sorted(opposed, key=lambda p: p[1].run), lambda p: (p[1].run, p[0]))
@@ -93,14 +93,19 @@ def _headline(view: View, contests: Sequence[Contest]) -> str:
     return " ".join([*sentences, EXPLANATION]) if sentences else ""
 
 
+def measured(view: View, contests: Sequence[Contest]) -> list[Contest]:
+    """Those of one scope that can have a winner."""
+    timer = contests[0].scope.timer
+    noisy = [timer == "tsc" and never_quiet(each) for each in view.standings.results]
+    return [contest for contest in contests if contest.ranked and not noisy[contest.run]]
+
+
 def answer_section(view: View, contests: Sequence[Contest]) -> Section:
-    scope = contests[0].scope
-    noisy = [scope.timer == "tsc" and never_quiet(each) for each in view.standings.results]
-    measured = [contest for contest in contests if contest.ranked and not noisy[contest.run]]
-    groups = grouped(measured, lambda contest: contest.cell.category)
+    scope, contests = contests[0].scope, measured(view, contests)
+    groups = grouped(contests, lambda contest: contest.cell.category)
     singles, mixes = groups.pop("operation", []), groups.pop("mix", [])
     tables = _operations(view, singles)
     tables += _traces(view, [c for own in groups.values() for c in own], "Workloads", False)
     tables += _traces(view, mixes, "Mixes", bool(tables))
     title = f"Who is fastest: {scope.title}"
-    return Section("answer", title, _headline(view, measured), scope.mode, tables=tables)
+    return Section("answer", title, headline(view, contests), scope.mode, tables=tables)

@@ -1,12 +1,15 @@
 """Which sections a report has, and in what order. Each appears only where the results hold it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from fqreport.analysis.sizes import is_array
 from fqreport.analysis.standings import Contest, Standings, grouped, machine_name
 from fqreport.document.layout import View
 from fqreport.document.model import Section
 from fqreport.sections.answer import answer_section
+from fqreport.sections.array_answer import array_answer_section
+from fqreport.sections.arrays import array_sections
 from fqreport.sections.binary import binary_section
 from fqreport.sections.context import context_section
 from fqreport.sections.leaks import leak_section
@@ -46,18 +49,27 @@ def _host_sections(view: View, contests: Sequence[Contest]) -> list[Section]:
     return sections
 
 
+def _by_scope(contests: Iterable[Contest]) -> list[list[Contest]]:
+    scopes = grouped(contests, lambda contest: contest.scope)
+    order = sorted(scopes, key=lambda s: (s.target != "host", s.timer != "tsc", s.mode))
+    return [scopes[scope] for scope in order]
+
+
 @lru_cache(maxsize=1)  # The page opens with the sections that the terminal has just printed.
 def compose(standings: Standings, all_variants: bool = False) -> tuple[Section, ...]:
     view = View(standings, all_variants)
-    scopes = grouped(standings.contests, lambda contest: contest.scope)
-    order = sorted(scopes, key=lambda s: (s.target != "host", s.timer != "tsc", s.mode))
+    traces = _by_scope(contest for contest in standings.contests if not is_array(contest.cell))
+    arrays = _by_scope(contest for contest in standings.contests if is_array(contest.cell))
     sections = problem_sections(standings)
-    sections += [answer_section(view, scopes[scope]) for scope in order]
-    for scope in order:
-        if scope.target == "host":
-            sections += _host_sections(view, scopes[scope])
+    sections += [answer_section(view, contests) for contests in traces]
+    sections += [array_answer_section(view, contests) for contests in arrays]
+    for contests in traces:
+        if contests[0].scope.target == "host":
+            sections += _host_sections(view, contests)
         else:
-            sections.append(target_section(view, scopes[scope]))
+            sections.append(target_section(view, contests))
+    for contests in arrays:
+        sections += array_sections(view, contests)
     sections += [leak_section(view), setup_section(standings)]
     return tuple(section for section in sections if section.tables or section.items)
 

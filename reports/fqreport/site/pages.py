@@ -17,7 +17,7 @@ from urllib.parse import quote
 from fqcore.files import write_whole
 from fqcore.records import Header
 from fqreport.analysis import digits, history
-from fqreport.analysis.history import Run
+from fqreport.analysis.history import Run, Track
 from fqreport.analysis.standings import grouped, machine_name
 from fqreport.document.model import colour
 from fqreport.errors import ResultsError
@@ -108,6 +108,11 @@ def _write(path: Path, content: str | bytes) -> None:
     write_whole(path, content.encode(errors="replace") if isinstance(content, str) else content)
 
 
+def _line_name(track: Track, latest: Run) -> str:
+    name = track.contestant + " loop" * (track in latest.loops)
+    return ", ".join((name, *latest.handicaps.get(track, ())))
+
+
 def _history_page(
     machine: str, runs: Sequence[Run], thinned: Mapping[Path, Header], places: _Places
 ) -> str:
@@ -122,7 +127,7 @@ def _history_page(
         lines.append(
             place
             | {
-                "name": track.contestant,
+                "name": _line_name(track, runs[levels[-1][0]]),
                 "colour": colours[track.contestant],
                 "runs": [run for run, _ in levels],
                 "cycles": [float(f"{level.cycles:.5g}") for _, level in levels],

@@ -10,7 +10,7 @@ from fqreport.document.units import Unit
 from fqreport.formats import page
 from fqreport.site import pages
 from reports.analysis.test_bounds import random_run, spoilt
-from support.made_up import HOSTILE, failed, hostile, paper, results, sweep, timed, write
+from support.made_up import HOSTILE, arrays, failed, hostile, paper, results, sweep, timed, write
 
 pytest.importorskip("selenium")
 if not (shutil.which("chromium") and shutil.which("chromedriver")):
@@ -120,6 +120,18 @@ def test_a_bound_is_off_the_line_and_has_no_interval(browser, tmp_path):
     browser.driver.find_element("xpath", "//td[data='≤9.00']").send_keys("\n")
     assert "Bound" in browser.texts("dt")
     assert "95% interval" not in browser.texts("dt")
+
+
+def test_array_costs_are_plotted_per_element_and_a_cell_names_its_routine(browser, tmp_path):
+    browser.emulate(390)
+    opened(browser, tmp_path, *(m for m in arrays() if m.cell.trace.startswith("matmul")))
+    assert browser.driver.execute_script(PLOTTED) == [[8, 32], [80, 80]]
+    axis = "const axis = plotViews[0].model.xaxes[0]; return [axis.type, axis.ticker.ticks]"
+    assert browser.driver.execute_script(axis) == ["LogAxis", [8, 32]]
+    assert browser.driver.execute_script("return document.documentElement.scrollWidth") <= 390
+    browser.driver.find_element("xpath", "//td[data='5,120']").send_keys("\n")
+    details = dict(zip(browser.texts("dt"), browser.texts("dd"), strict=True))
+    assert (details["Routine"], details["Per element"]) == ("nmod_mat_mul", "80.0 core cycles")
 
 
 def test_dark_mode_and_print(browser, tmp_path):

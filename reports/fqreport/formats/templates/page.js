@@ -86,7 +86,7 @@ function showPlot(figure, unit) {
   }));
   const yLabel = ratios ? `time relative to ${controls.baseline.value}` : `${unit.title} per ${plot.per}`;
   const drawn = lines.filter((line) => line.points.length);
-  return drawPlot(figure, drawn, plot.x_label, yLabel, plot.logarithmic);
+  return drawPlot(figure, drawn, plot.x_label, yLabel, plot.logarithmic, plot.doubling);
 }
 
 async function update() {

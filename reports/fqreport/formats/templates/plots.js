@@ -37,6 +37,19 @@ function setTicks(plot, lines, logarithmic) {
   plot.yaxes[0].ticker = new Bokeh.FixedTicker({ ticks });
 }
 
+// At most six sizes, named as the tables name them: those measured, or else evenly spaced ones.
+function setDoublingTicks(plot, lines) {
+  const sizes = [...new Set(lines.flatMap((line) => line.points.map((point) => point.x)))];
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)].map(Math.log2);
+  const step = Math.ceil((most - least) / 5) || 1;
+  const even = Array.from({ length: 6 }, (_, index) => 2 ** (Math.ceil(least) + step * index));
+  const apart = sizes.every((a) => sizes.every((b) => a >= b || Math.log2(b / a) > (most - least) / 7));
+  const ticks = apart || most - least < 1 ? sizes : even;
+  const name = (x) => (x >= 8192 && Math.log2(x) % 1 === 0 ? `2^${Math.log2(x)}` : x.toLocaleString("en"));
+  plot.xaxes[0].ticker = plot.xgrids[0].ticker = new Bokeh.FixedTicker({ ticks });
+  plot.xaxes[0].major_label_overrides = new Map(ticks.map((x) => [x, name(x)]));
+}
+
 function dataSource(line, points, dot) {
   const column = (value) => points.map(value);
   return new Bokeh.ColumnDataSource({
@@ -75,7 +88,7 @@ function addLine(plot, line) {
 }
 
 // `lines` are {name, colour, dashed, points: [{x, y, sign, note, flag}]}, or dotted.
-async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
+async function drawPlot(figure, lines, xLabel, yLabel, logarithmic, doubling = false) {
   const holder = document.createElement("div");
   const legend = document.createElement("ul");
   figure.replaceChildren(figure.firstElementChild, holder, legend);
@@ -91,6 +104,7 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     toolbar_location: null,
     x_axis_label: xLabel,
     y_axis_label: yLabel,
+    x_axis_type: doubling ? "log" : "linear",
     y_axis_type: logarithmic ? "log" : "linear",
     background_fill_color: null,
     border_fill_color: null,
@@ -106,6 +120,7 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     axis.axis_label_text_font_style = "normal";
   }
   setTicks(plot, lines, logarithmic);
+  if (doubling) setDoublingTicks(plot, lines);
   for (const grid of [...plot.xgrids, ...plot.ygrids]) {
     grid.setv({ grid_line_color: AXIS_COLOUR, grid_line_alpha: 0.2 });
   }
@@ -115,7 +130,7 @@ async function drawPlot(figure, lines, xLabel, yLabel, logarithmic) {
     legend.appendChild(document.createElement("li")).textContent = "▽ at most, △ at least";
   }
   const renderers = drawn.flatMap((parts) => parts.hovered);
-  const tooltips = "@name: @sign@y{0,0.[00]} at @x @note";
+  const tooltips = "@name: @sign@y{0,0.[00]} at @x{0,0.[00]} @note";
   plot.add_tools(new Bokeh.HoverTool({ renderers, tooltips, line_policy: "nearest" }));
   plotViews.push(await Bokeh.Plotting.show(plot, holder));
 }
