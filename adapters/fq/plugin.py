@@ -4,20 +4,23 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fqbench import version
-from fqbench.adapters.model import Bound, Variant
+from fqbench.adapters.model import Bound, Routine, Variant
 from fqbench.build.cache import text_cached
 from fqbench.build.digests import digest, file_digest, source_files
 from fqbench.fields.model import Field
 from fqbench.generate import field_spec
 from fqcore.operations import MEMBERS
+from fqcore.tasks import TASKS
 from fqgen import catalog, header
 from fqgen.kernel import Kernel
-from fqgen.request import FieldSpec, Machine
+from fqgen.request import Extension, FieldSpec, Machine
 
 VERSION = version.VERSION
 
 _TAG = "k"  # members.h uses the names with this tag.
 _ALWAYS = {"add", "sub", "neg", "mul", "sqr", "inv", "cswap", "pin"}
+_FUNCTIONS = {"vec-add": "add_array", "vec-mul": "mul_array", "batch-inv": "inv_array"}
+_ORDERS = {"ntt": "bit-reversed output", "intt": "bit-reversed input"}
 _GENERATOR = digest(*map(file_digest, source_files(Path(catalog.__file__).parent)))
 
 
@@ -26,7 +29,11 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
     if not spec:
         return []
     kernels = catalog.candidates(spec, machine)
-    return [variant(each, spec, machine) for each in kernels if wanted(each.name, each.default)]
+    found = [variant(each, spec, machine) for each in kernels if wanted(each.name, each.default)]
+    listed = (
+        each for each in catalog.with_arrays(spec, machine) if wanted(each.name, each.default)
+    )
+    return found + [array_variant(each, spec, machine) for each in listed]
 
 
 def unlisted(name: str, field: Field, machine: Machine) -> Variant | None:
@@ -66,4 +73,31 @@ def variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
         default=kernel.default,
         focus=kernel.focus,
         radix_bits=kernel.radix_bits,
+    )
+
+
+def array_variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
+    def source() -> str:
+        switch = "#define FQ_HAS_FROM_COEFFICIENTS" * isinstance(spec, Extension)
+        declarations = _declarations(kernel, spec, machine)
+        return "\n".join([header.prelude(), declarations, switch, '#include "arrays.h"\n'])
+
+    routines = tuple(
+        Routine(
+            frozenset({task}),
+            source,
+            calls=_FUNCTIONS.get(task, task),
+            transform=_ORDERS.get(task, ""),
+            constant_time=True,
+        )
+        for task in TASKS
+    )
+    return Variant(
+        name=kernel.name,
+        source="",
+        operations=frozenset(),
+        summary=kernel.summary,
+        default=kernel.default,
+        radix_bits=kernel.radix_bits,
+        routines=routines,
     )

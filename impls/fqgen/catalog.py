@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from fqgen.families import binary, extension, limbs, saturated, small
+from fqgen.families import arrays, binary, extension, limbs, saturated, small
 from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec, Machine
 
@@ -20,6 +20,11 @@ def candidates(field: FieldSpec, machine: Machine) -> list[Kernel]:
         kernels.values(),
         key=lambda k: (k.lanes > 1 or k.run_time_modulus, bool(k.variable_time), not k.default),
     )
+
+
+def with_arrays(field: FieldSpec, machine: Machine) -> list[Kernel]:
+    """The kernels that have array functions too. The first is the default."""
+    return arrays.kernels(field, machine) if candidates(field, machine) else []
 
 
 def find(field: FieldSpec, machine: Machine, variant: str) -> Kernel | None:

@@ -1,4 +1,4 @@
-"""The constants of Tonelli and Shanks's square root, in a field of odd characteristic."""
+"""The roots of unity whose order is a power of 2, in a field of odd characteristic."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -8,7 +8,7 @@ from fqgen.request import Extension, Prime
 
 @dataclass(frozen=True)
 class TwoPart:
-    """The group's order is odd·2^adicity, and `root` is an element of order 2^adicity."""
+    """The group's order is odd·2^adicity, and `root` is the least non-square to the power `odd`."""
 
     odd: int
     adicity: int
@@ -25,9 +25,32 @@ def two_part(field: Prime | Extension) -> TwoPart:
     if isinstance(field, Prime):
         non_square = next(z for z in count(2) if _jacobi(z, p) == -1)
         return TwoPart(odd, adicity, pow(non_square, odd, p))
-    roots = (_power(field, z, odd) for z in count(p))
+    roots = (_power(field, z, odd) for z in count(2 if field.degree % 2 else p))
     root = next(z for z in roots if _power(field, z, 1 << (adicity - 1)) == p - 1)
     return TwoPart(odd, adicity, root)
+
+
+@dataclass(frozen=True)
+class Roots:
+    """A root of order 2^adicity, and its inverse."""
+
+    adicity: int
+    root: int
+    coroot: int
+
+
+def roots_of_unity(field: Prime | Extension, most: int) -> Roots:
+    """The power of the two-part's root whose adicity is at most `most`."""
+    whole = two_part(field)
+    adicity = min(whole.adicity, most)
+
+    def power(element: int, exponent: int) -> int:
+        if isinstance(field, Prime):
+            return pow(element, exponent, field.p)
+        return _power(field, element, exponent)
+
+    root = power(whole.root, 1 << whole.adicity - adicity)
+    return Roots(adicity, root, power(root, (1 << adicity) - 1))
 
 
 def _jacobi(a: int, n: int) -> int:

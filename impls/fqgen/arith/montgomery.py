@@ -153,7 +153,7 @@ def divide_stored(integers: stored.Stored, x: stored.Span, p: int) -> stored.Spa
 class _Subtracted:
     """With m = +t/p mod B, the low words of t and m·p are equal: only the high ones differ."""
 
-    def __init__(self, code: Builder, p: int, low: Value, late: Value | None) -> None:
+    def __init__(self, code: Builder, p: Value, low: Value, late: Value | None) -> None:
         self.code, self.p, self.low, self.late = code, p, low, late
         self.debit = low
 
@@ -165,7 +165,7 @@ class _Subtracted:
         return m if self.late is None else self.code.apply("hide", m) * self.late
 
     def clear(self, i: Index, m: Value) -> None:
-        self.debit = self.code.word_product(m, Value(self.p))[1]
+        self.debit = self.code.word_product(m, self.p)[1]
 
 
 def debit(code: Builder, p: int, low: Value, late: Value | None = None) -> Value:
@@ -173,6 +173,18 @@ def debit(code: Builder, p: int, low: Value, late: Value | None = None) -> Value
 
     t's low word is `low`, or else low·late: then the work on `low` does not wait for `late`.
     """
+    half = code.word_bits // 2
+    if code.word.lanes > 1 and p == code.word.ones + 2 - (1 << half) and late is None:
+        # p = B − √B + 1 has the inverse 1 + √B, so both products are shifts.
+        (m,), carry = code.chain("+", [low], [code.apply("shl", low, half)], "mask")
+        return (m - (m >> half) + carry).at_most(p - 1)
+    return debit_by(code, Value(p), factor_for(-p, code.word_bits), low, late)
+
+
+def debit_by(
+    code: Builder, p: Value, inverse: Value, low: Value, late: Value | None = None
+) -> Value:
+    """The same, given 1/p mod B. Neither need be a constant."""
     dividend = _Subtracted(code, p, low, late)
-    reduce(dividend, factor_for(-p, code.word_bits))
+    reduce(dividend, inverse)
     return dividend.debit

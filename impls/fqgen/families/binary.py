@@ -42,29 +42,31 @@ class _Design:
     def _part(self, held: BinaryField[Any], **more: Any) -> Part:
         return Part(held, {"inv": _INVERSIONS[self.inversion](held), **linear_maps(held)}, **more)
 
-    def kernel(self, name: str, summary: str, default: bool = False) -> Kernel:
+    def _fields(self) -> tuple[BinaryField[Any], OnWords]:
         portable = OnWords(self.modulus, "words" if self.machine.word_bits == 64 else "halves")
         held: BinaryField[Any] = portable
         if self.multiplier == "clmul" and self.modulus.words > MOST_WORDS_UNROLLED:
             held = OnWords(self.modulus, "clmul")
         elif self.multiplier == "clmul":
             held = OnVectors(self.modulus, self.canonical, self.karatsuba)
+        return held, portable
 
-        def parts() -> list[Part]:
-            if self.multiplier == "comb":
-                return [
-                    self._part(portable, replaced={portable.function("mul_wide"): comb(portable)})
-                ]
-            tuned = [self._part(held, condition="carryless")] if held is not portable else []
-            return [*tuned, self._part(portable, withheld=portable.offers - held.offers)]
+    def parts(self) -> list[Part]:
+        held, portable = self._fields()
+        if self.multiplier == "comb":
+            return [self._part(portable, replaced={portable.function("mul_wide"): comb(portable)})]
+        tuned = [self._part(held, condition="carryless")] if held is not portable else []
+        return [*tuned, self._part(portable, withheld=portable.offers - held.offers)]
 
+    def kernel(self, name: str, summary: str, default: bool = False) -> Kernel:
+        held, _ = self._fields()
         leaky = _COMB_USERS if self.multiplier == "comb" else frozenset()
         return kernel(
             name,
             summary,
             self.machine,
             held,
-            parts,
+            self.parts,
             extras=held.offers | {"wide", "sqrt", "trace", "solve"},
             variable_time=leaky | LEAKY if self.inversion == "euclid" else leaky,
             default=default,
@@ -76,11 +78,9 @@ def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
     """The candidates for a binary field, with the best constant-time one first."""
     if not isinstance(field, Binary):
         return []
-    features = ((machine.arch, feature) for feature in machine.features)
-    instruction = next(filter(None, map(_INSTRUCTIONS.get, features)), None)
     portable = _Design(Modulus(field.polynomial), machine, "integer")
-    found, best = _hardware(portable, instruction) if instruction else ([], portable)
-    alone = instruction is None
+    found, best = _hardware(portable)
+    alone = not found
     return [
         *found,
         portable.kernel("portable", "integer products of bits spaced four apart", alone),
@@ -90,8 +90,17 @@ def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
     ]
 
 
-def _hardware(portable: _Design, name: str) -> tuple[list[Kernel], _Design]:
-    """The kernels on that instruction, and the design of the first."""
+def best_parts(field: Binary, machine: Machine) -> list[Part]:
+    """Those of the default kernel."""
+    return _hardware(_Design(Modulus(field.polynomial), machine, "integer"))[1].parts()
+
+
+def _hardware(portable: _Design) -> tuple[list[Kernel], _Design]:
+    """The kernels on the machine's carry-less instruction, if any, and the best design."""
+    features = ((portable.machine.arch, feature) for feature in portable.machine.features)
+    name = next(filter(None, map(_INSTRUCTIONS.get, features)), None)
+    if name is None:
+        return [], portable
     plain, title, modulus = replace(portable, multiplier="clmul"), name.upper(), portable.modulus
     if modulus.words > MOST_WORDS_UNROLLED:
         return [plain.kernel(name, f"{title} in loops", default=True)], plain

@@ -44,7 +44,7 @@ def _derived(part: Part, spec: FieldSpec) -> dict[str, Callee]:
     )
 
 
-def _module(part: Part, spec: FieldSpec | None) -> Module:
+def module(part: Part, spec: FieldSpec | None) -> Module:
     held, offers = part.field, (BASIC | part.field.offers) - part.withheld
     functions = {name: held.function(name) for name in offers} | dict(part.functions)
     if spec and held.lanes == 1:
@@ -83,7 +83,7 @@ def kernel(
         name,
         summary,
         machine,
-        lambda spec: [_module(part, spec) for part in parts()],
+        lambda spec: [module(part, spec) for part in parts()],
         extras=held.offers | ({"wide"} if "mul_wide" in held.offers else set()),
         lanes=held.lanes,
         bounds=held.bounds,

@@ -42,6 +42,15 @@ class Foreign:
     variable_time: bool = False
 
 
+@dataclass(frozen=True, eq=False)
+class Itself:
+    """What a function calls in order to recurse."""
+
+    parameters: tuple[Storage, ...]
+    name: str = "itself"
+    results: tuple[Value, ...] = ()
+
+
 Callee: TypeAlias = Function | Foreign
 Definition: TypeAlias = Function | Foreign | Record | Storage
 
@@ -58,6 +67,7 @@ class Module:
     replaced: Mapping[Definition, Definition] = field(default_factory=dict)
     condition: str = ""
     first: Sequence[Definition] = ()  # These are printed before all else.
+    settings: Mapping[str, int] = field(default_factory=dict)  # Constants that a build may change.
 
 
 def _records(kind: Type | None) -> Iterator[Record]:
@@ -83,11 +93,12 @@ def needs(definition: Definition) -> Iterator[Definition]:
 
 def _named_by(body: Sequence[Op]) -> Iterator[Definition]:
     for op in walk(body):
-        if op.name in ("call", "require"):
+        if op.name in ("call", "require") and not isinstance(op.detail[0], Itself):
             yield op.detail[0]
         for place in op.operands:
             if isinstance(place, Place):
-                yield from _records(place.storage.type)
+                for kind in (place.storage.type, *place.path):
+                    yield from _records(kind) if isinstance(kind, Array | Record) else ()
                 if place.storage.role == "table":
                     yield place.storage
 

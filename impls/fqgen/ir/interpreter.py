@@ -1,6 +1,7 @@
 """Runs a recorded function on integers, and checks every bound that it claims.
 
 Memory is a flat list of integers, lane by lane. None is undefined, and may not be read.
+A view must keep the width of its words. A whole array routine is compiled, not interpreted.
 """
 
 from collections.abc import Sequence
@@ -63,7 +64,9 @@ class _Frame:
             self.memory[storage] = _Pointer(list(storage.contents) or [None] * scalars(kind))
         offset = self.memory[storage].offset
         for step in place.path:
-            if isinstance(kind, Record):
+            if isinstance(step, Array):
+                kind = step
+            elif isinstance(kind, Record):
                 before = list(kind.members.values())[: list(kind.members).index(str(step))]
                 offset, kind = offset + sum(map(scalars, before)), kind.members[str(step)]
             else:

@@ -3,8 +3,10 @@
 A row of a product and a carry chain are single operations, since each is one piece of assembly.
 """
 
+import struct
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from fqgen.ir.places import Place
@@ -24,6 +26,7 @@ class Op:
     Besides those with a meaning below, there are:
 
     - load, store, clear and same, on places; forget, which hides a place's contents from a compiler
+    - copy and zero, on so many items of arrays; setting, a public value that a build may change
     - loop and when, which have a `body`, and call
     - claim, which only the interpreter checks; check and require, which FQ_VERIFY checks too
     - note, a comment; and asm, a statement that a back end has chosen
@@ -93,6 +96,24 @@ def _low(x: Value, bits: int) -> int:
     return min(x.max, (1 << bits) - 1)
 
 
+def real(bits: int) -> float:
+    """The double that has these 64 bits."""
+    number: float = struct.unpack("<d", bits.to_bytes(8, "little"))[0]
+    return number
+
+
+def bits_of(number: float) -> int:
+    return int.from_bytes(struct.pack("<d", number), "little")
+
+
+def _on_doubles(meaning: Callable[..., float]) -> WordOp:
+    return WordOp(lambda _, *words: bits_of(meaning(*map(real, words))), _anything)
+
+
+def _fused(x: float, y: float, z: float) -> float:
+    return float(Fraction(x) * Fraction(y) + Fraction(z))
+
+
 WORD_OPS = {
     "add": WordOp(lambda _, x, y: x + y, None, 0, True),
     "sub": WordOp(lambda _, x, y: x - y, _difference_bound, 0),
@@ -105,6 +126,8 @@ WORD_OPS = {
     "sar": WordOp(lambda bits, x, y: signed(bits, x) >> y, _anything, 0),
     "min": WordOp(lambda _, x, y: min(x, y)),
     "less": WordOp(lambda _, x, y: int(x < y), lambda *_: 1),
+    "below": WordOp(lambda _, x, y: -(x < y), _anything),  # A mask, in lanes.
+    "log2": WordOp(lambda _, x: max(x.bit_length() - 1, 0)),  # Of a public value, rounded down.
     "equal": WordOp(lambda _, x, y: int(x == y), lambda *_: 1),
     # Division is for public values. `rest` is mod by subtraction, for small processors.
     "div": WordOp(lambda _, x, y: x // y, lambda _, x, y: x.max, 1),
@@ -122,6 +145,13 @@ WORD_OPS = {
         lambda _, t, x, y: t + (x % 2**52 * (y % 2**52) >> 52),
         lambda _, t, x, y: t.max + (_low(x, 52) * _low(y, 52) >> 52),
     ),
+    # On the doubles that 64-bit words spell. Each rounds once, to the nearest.
+    "fadd": _on_doubles(lambda x, y: x + y),
+    "fsub": _on_doubles(lambda x, y: x - y),
+    "fmul": _on_doubles(lambda x, y: x * y),
+    "fmadd": _on_doubles(_fused),
+    "fmsub": _on_doubles(lambda x, y, z: _fused(x, y, -z)),
+    "fnmadd": _on_doubles(lambda x, y, z: _fused(-x, y, z)),
     "mask": WordOp(lambda _, bit: -bit, _anything),
     # Barriers: x itself, but a compiler forgets its value. `hide` also stays where it is written,
     # `conceal` may move, and `blur` is only for clang on small processors (see prelude.h).

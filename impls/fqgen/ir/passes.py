@@ -11,7 +11,7 @@ from fqgen.ir.places import Place, Storage
 from fqgen.ir.types import U64, Word
 from fqgen.ir.values import Value
 
-_ALWAYS_KEPT = frozenset({"store", "clear", "forget", "check", "require", "note"})
+_ALWAYS_KEPT = frozenset({"store", "clear", "copy", "zero", "forget", "check", "require", "note"})
 
 
 def without_dead_code(function: Function) -> Function:
@@ -49,7 +49,7 @@ def check_secrecy(function: Function) -> None:
     """Calls are checked against their parameters, so it holds for a module if for each part."""
     for op in walk(function.body):
         public = [*values_in([each for each in op.operands if isinstance(each, Place)])]
-        if op.name in ("loop", "when", "div", "mod", "rest"):
+        if op.name in ("loop", "when", "div", "mod", "rest", "log2", "copy", "zero"):
             public += values_in(op.operands)
         elif op.name in ("shl", "shr", "sar"):
             public += values_in(op.operands[1:])
@@ -86,6 +86,7 @@ class Lowering(Builder):
         self._rules: dict[Word, Rules] = {}
         self._became: dict[int | None, Value] = {}
         self.loaded: set[int | None] = set()  # The words of parameters.
+        self.uniform: set[int | None] = set()  # Vectors whose lanes are equal.
 
     def _rule(self, name: str, word: Word) -> Callable[..., Sequence[Value] | None] | None:
         if word not in self._rules:
@@ -132,6 +133,8 @@ class Lowering(Builder):
                 self.ops.append(Op(op.name, op.word, op.results, operands, op.detail))
                 if op.name == "load" and operands[0].storage.role not in ("local", "table"):
                     self.loaded.add(op.results[0].id)
+                if op.name == "convert" and operands[0].type.lanes == 1:
+                    self.uniform.add(op.results[0].id)
 
     def lowered(self, function: Function) -> Function:
         self._replay(function.body)

@@ -30,10 +30,13 @@ class Storage:
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """`place[i]` is an item of an array, and `place["v"]` a member of a record."""
+    """`place[i]` is an item of an array, and `place["v"]` a member of a record.
+
+    An Array in the path says that the memory from there on is viewed as that.
+    """
 
     storage: Storage
-    path: tuple[str | Index, ...]
+    path: tuple[str | Index | Array, ...]
     type: Type
     start: Index = 0
 
@@ -48,6 +51,13 @@ class Place:
         """The array from that item on."""
         assert isinstance(self.type, Array)
         return Place(self.storage, self.path, Array(self.type.item), self.start + start)
+
+    def viewed(self, item: Type) -> "Place":
+        """The memory from here on, as an array of another type."""
+        if isinstance(self.type, Array) and self.type.item == item:
+            return self
+        first = self[0] if isinstance(self.type, Array) and self.start != 0 else self
+        return Place(self.storage, (*first.path, Array(item)), Array(item))
 
 
 def table(name: str, word: Word, contents: Sequence[int]) -> Place:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from fqgen.ir.functions import Callee
+from fqgen.ir.functions import Callee, Itself
 from fqgen.ir.ops import WORD_OPS, Op, Operand, values_in
 from fqgen.ir.places import Place, Storage
 from fqgen.ir.types import SIZE, UNSIGNED, Array, Type, Word
@@ -162,6 +162,19 @@ class Recorder:
     def clear(self, place: Place) -> None:
         self.effect("clear", place)
 
+    def copy(self, target: Place, source: Place, count: Index) -> None:
+        """So many items of an array, to another that does not overlap them."""
+        self.effect("copy", target, source, self.value(count))
+
+    def zero(self, array: Place, count: Index) -> None:
+        self.effect("zero", array, self.value(count))
+
+    def setting(self, name: str) -> Value:
+        """One of the module's `settings`."""
+        result = self.variable(SIZE, secret=False)
+        self.ops.append(Op("setting", SIZE, (result,), (), (name,)))
+        return result
+
     def same(self, first: Place, second: Place) -> Value:
         """1 if they are at one address."""
         result = self.variable(UNSIGNED, 1, secret=False)
@@ -179,7 +192,7 @@ class Recorder:
         """The call gives 1. Only the interpreter and FQ_VERIFY make it."""
         self.effect("require", *arguments, detail=(test,))
 
-    def call(self, callee: Callee, *arguments: Place | Value | int) -> list[Value]:
+    def call(self, callee: Callee | Itself, *arguments: Place | Value | int) -> list[Value]:
         """A record may be given as a value. Outputs that are left out come back as values."""
         operands = tuple(self.value(each) if isinstance(each, int) else each for each in arguments)
         outputs = callee.parameters[: len(callee.parameters) - len(operands)]
@@ -204,6 +217,21 @@ class Recorder:
         yield
         outer.append(Op(op.name, op.word, op.results, op.operands, op.detail, tuple(self.ops)))
         self.ops, self._known = outer, self._known.parents
+
+    @contextmanager
+    def side_by_side(self) -> Iterator[None]:
+        """The computations inside are put in order of depth, so independent ones overlap."""
+        start = len(self.ops)
+        yield
+        depths: dict[int | None, int] = {}
+
+        def depth(op: Op) -> int:
+            assert not op.body and op.name not in ("call", "load", "store")
+            found = 1 + max((depths.get(v.id, 0) for v in values_in(op.operands)), default=0)
+            depths.update((result.id, found) for result in op.results)
+            return found
+
+        self.ops[start:] = sorted(self.ops[start:], key=depth)
 
     def loop(
         self,

@@ -10,12 +10,12 @@ class Word:
     """An unsigned integer that wraps at 2^bits, in each of `lanes` lanes.
 
     `kind` says what holds it: an integer of just that width, a double that is never rounded, or
-    one of the three types whose width C leaves open.
+    one of the three types whose width C leaves open. A `void` byte is only ever pointed to.
     """
 
     bits: int
     lanes: int = 1
-    kind: Literal["exact", "double", "size", "unsigned", "int"] = "exact"
+    kind: Literal["exact", "double", "size", "unsigned", "int", "void"] = "exact"
 
     @property
     def ones(self) -> int:
@@ -48,6 +48,7 @@ DOUBLE = Word(53, kind="double")
 SIZE = Word(64, kind="size")
 UNSIGNED = Word(32, kind="unsigned")
 INT = Word(32, kind="int")
+VOID = Word(8, kind="void")
 
 
 def scalars(kind: Type) -> int:
@@ -58,3 +59,13 @@ def scalars(kind: Type) -> int:
         assert kind.count is not None
         return kind.count * scalars(kind.item)
     return sum(map(scalars, kind.members.values()))
+
+
+def size_in_bytes(kind: Type) -> int:
+    """For a type that is made of one kind of word, and so has no padding."""
+    if isinstance(kind, Word):
+        return kind.lanes * kind.bits // 8
+    if isinstance(kind, Array):
+        assert kind.count is not None
+        return kind.count * size_in_bytes(kind.item)
+    return sum(map(size_in_bytes, kind.members.values()))

@@ -15,6 +15,30 @@ _Pair: TypeAlias = Sequence[Value]
 
 
 class Lanes64(Expansions):
+    def carry_chain(
+        self, x: Words, y: Words, carry_in: Value, sign: Sign, carry: Carry
+    ) -> Words | None:
+        """By comparisons, whose masks are subtracted where a carry is added."""
+        code, words, out = self.code, [], self.code.apply("sub", 0, carry_in)
+        name, converse = ("add", "sub") if sign == "+" else ("sub", "add")
+
+        def wrapped(before: Value, term: Value, after: Value) -> Value:
+            if term == ZERO or (sign == "+" and before.max + term.max <= code.word.ones):
+                return code.value(0)
+            return code.apply("below", *((after, before) if sign == "+" else (before, after)))
+
+        for a, b in zip(x, y, strict=True):
+            part = code.apply(name, a, b)
+            words.append(total := code.apply(converse, part, out))
+            out = wrapped(a, b, part) | wrapped(part, out.at_most(1), total)
+        return [*words, *{"mask": [out], "bit": [0 - out]}.get(carry, [])]
+
+    def lift(self, x: Value, y: Value, modulus: Value) -> Words:
+        code, difference = self.code, self.code.apply("sub", x, y)
+        if modulus.max >> 63:
+            return [difference + (code.apply("below", x, y) & modulus)]
+        return [difference + (code.apply("sar", difference, 63) & modulus)]
+
     def product(self, x: Value, y: Value) -> Words:
         def times(u: Value, v: Value) -> Value:
             return self.code.apply("mul32", u, v)
@@ -46,7 +70,7 @@ class Lanes32(Expansions):
         if word.id in self._below:
             return self._below[word.id]
         both = self.code.recut(word, 64)
-        return [both, both >> 32]
+        return [both, both if word.id in self.code.uniform else both >> 32]
 
     def _whole(self, low: Value, high: Value) -> _Pair:
         if low.id in self._below and self._below[low.id] is self._above.get(high.id):

@@ -16,9 +16,9 @@ HOST_FEATURES = frozenset(_CPU.read_text().split() if _CPU.exists() else ())
 HOST = Machine("x86_64", 64, HOST_FEATURES)
 # Every variant is listed for it. One whose instructions the build lacks takes its portable path.
 X86 = Machine(
-    "x86_64", 64, frozenset({"adx", "bmi2", "pclmulqdq", "avx2", "avx512f", "avx512ifma"})
+    "x86_64", 64, frozenset({"adx", "bmi2", "pclmulqdq", "fma", "avx2", "avx512f", "avx512ifma"})
 )
-ARM = Machine("aarch64", 64, frozenset({"pmull"}))
+ARM = Machine("aarch64", 64, frozenset({"asimd", "pmull"}))
 WORD32 = Machine("portable", 32)
 
 STRICT = "-Wall -Wextra -Wshadow -Wpedantic -Werror"

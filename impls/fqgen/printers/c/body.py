@@ -4,7 +4,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fqgen.ir.functions import Callee, Function
+from fqgen.ir.functions import Callee, Function, Itself
 from fqgen.ir.ops import Op, Operand, values_in, walk
 from fqgen.ir.places import Place
 from fqgen.ir.types import DOUBLE, SIZE, U64, Array, Type, Word
@@ -12,6 +12,7 @@ from fqgen.ir.values import Value
 from fqgen.machine.assembly import Statement
 from fqgen.printers.c.assembly import asm
 from fqgen.printers.c.expressions import Expressions, is_infix
+from fqgen.printers.c.names import constant
 from fqgen.printers.c.spelling import declaration, type_name
 from fqgen.printers.c.trees import leaves, trees
 from fqgen.printers.c.variables import Variables, last_reads
@@ -19,8 +20,8 @@ from fqgen.printers.c.variables import Variables, last_reads
 _WIDTH = 98
 
 
-def body(function: Function, expressions: Expressions) -> str:
-    return _Body(function, expressions).text()
+def body(function: Function, name: str, expressions: Expressions) -> str:
+    return _Body(function, name, expressions).text()
 
 
 def _address(lvalue: str) -> str:
@@ -28,7 +29,8 @@ def _address(lvalue: str) -> str:
 
 
 class _Body:
-    def __init__(self, function: Function, expressions: Expressions) -> None:
+    def __init__(self, function: Function, name: str, expressions: Expressions) -> None:
+        self.name = name
         self.function, self.expressions, self.names = function, expressions, expressions.names
         self.variables = Variables(function)
         self.read = {v.id for op in walk(function.body) for v in values_in(op.operands)}
@@ -90,10 +92,17 @@ class _Body:
         storage, steps = place.storage, list(place.path)
         text = self.names(storage) if storage.role == "table" else self.variables.storage(storage)
         if storage.role in ("in", "out", "both") and not isinstance(storage.type, Array):
-            text = f"{text}->{steps.pop(0)}" if steps else f"*{text}"
-        return text + "".join(
-            f".{s}" if isinstance(s, str) else f"[{self.index(s)}]" for s in steps
-        )
+            member = steps and isinstance(steps[0], str)
+            text = f"{text}->{steps.pop(0)}" if member else f"*{text}"
+        for at, step in enumerate(steps):
+            if isinstance(step, Array):
+                whole = isinstance(steps[at - 1] if at else storage.type, Array)
+                pointer = declaration(step.item, "*", self.names)
+                constness = "const " * (storage.role in ("in", "table"))
+                text = f"(({constness}{pointer}){text if whole else _address(text)})"
+            else:
+                text += f".{step}" if isinstance(step, str) else f"[{self.index(step)}]"
+        return text
 
     def pointer(self, place: Place) -> str:
         text = self.place(place)
@@ -175,7 +184,8 @@ class _Body:
         (callee,), left_out = op.detail, len(op.detail[0].parameters) - len(op.operands)
         outputs = [f"&{self.variables.define(result)}" for result in op.results[:left_out]]
         arguments = outputs + self._arguments(callee, op.operands)
-        self._invoke(self.names(callee), op.results[left_out:], arguments)
+        name = self.name if isinstance(callee, Itself) else self.names(callee)
+        self._invoke(name, op.results[left_out:], arguments)
 
     def _require(self, op: Op, *_: object) -> None:
         arguments = ", ".join(self._arguments(op.detail[0], op.operands))
@@ -214,6 +224,21 @@ class _Body:
 
     def _clear(self, _: Op, place: Place) -> None:
         self.write(f"memset({self.pointer(place)}, 0, sizeof {self.place(place)});")
+
+    def _copy(self, _: Op, target: Place, source: Place, count: Value) -> None:
+        pointers = f"{self.pointer(target)}, {self.pointer(source)}"
+        self.write(f"memcpy({pointers}, {self._bytes(target, count)});")
+
+    def _zero(self, _: Op, array: Place, count: Value) -> None:
+        self.write(f"memset({self.pointer(array)}, 0, {self._bytes(array, count)});")
+
+    def _bytes(self, array: Place, count: Value) -> str:
+        assert isinstance(array.type, Array)
+        item = declaration(array.type.item, "", self.names).strip()
+        return f"{self.operand(count, SIZE)} * sizeof({item})"
+
+    def _setting(self, op: Op, name: str) -> None:
+        self.assign(op.results[0], constant(self.names.tag, name))
 
     def _forget(self, _: Op, place: Place) -> None:
         self.write(f"FQ_FORGET({self.place(place)});")

@@ -6,7 +6,7 @@ from typing import Any
 from fqgen.ir.ops import Op
 from fqgen.ir.types import DOUBLE, Word
 from fqgen.ir.values import Value
-from fqgen.printers.c.helpers import scalar_helper
+from fqgen.printers.c.helpers import ON_DOUBLES, scalar_helper
 from fqgen.printers.c.names import Names
 from fqgen.printers.c.spelling import literal, short, type_name
 from fqgen.printers.c.vectors import vector_helper
@@ -80,7 +80,7 @@ class Expressions:
             power = 1 << values[1].max if name == "shr" else values[1].max + 1
             assert values[1].constant and power.bit_count() == 1
             return f"{self.helper(name, word)}({x}, {power})"
-        if name in ("conceal", "rest", "hide"):
+        if name in ("conceal", "rest", "hide", "log2", *ON_DOUBLES):
             return f"{self.helper(name, word)}({', '.join(operands)})"
         if name == "min":
             return f"{x} < {y} ? {x} : {y}"

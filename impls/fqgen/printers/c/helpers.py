@@ -3,6 +3,7 @@
 In each text, $name is the function's name, and $word its type.
 """
 
+import re
 from string import Template
 
 from fqgen.ir.types import Word
@@ -75,6 +76,12 @@ FQ_INLINE $word $name($word a, $word b) {
   while (a >= b) a -= b;
   return a;
 }""",
+    "log2": """\
+FQ_INLINE $word $name($word a) {
+  $word log = 0;
+  while (a >>= 1) log++;
+  return log;
+}""",
     "hide": """\
 FQ_INLINE double $name(double a) {
 #ifdef __x86_64__
@@ -90,15 +97,42 @@ FQ_INLINE double $name(double a, double power) { return (double)(int64_t)(a * (1
     "and": """\
 /* a mod power */
 FQ_INLINE double $name(double a, double power) {
-#if defined(__clang__) && __clang_major__ >= 13 /* No macro tells of its -fassociative-math. */
-#pragma clang fp reassociate(off)
-#endif
+  FQ_AS_WRITTEN
   return a - (double)(int64_t)(a * (1 / power)) * power;
 }""",
 }
 
+# Of the doubles x, y and z, which the words a, b and c spell.
+ON_DOUBLES = {
+    "fadd": "x + y",
+    "fsub": "x - y",
+    "fmul": "x * y",
+    "fmadd": "FQ_FMA(x, y, z)",
+    "fmsub": "FQ_FMA(x, y, -z)",
+    "fnmadd": "FQ_FMA(-x, y, z)",
+}
+
+
+def on_doubles(operation: str, words: str, result: str) -> str:
+    """Statements that set `result` from the operands' words, which `words` lists."""
+    formula = ON_DOUBLES[operation]
+    names = "xyz" if "z" in formula else "xy"
+    pairs = zip(names, words.split(), strict=False)
+    members = re.sub("[xyz]", r"\g<0>.real", formula)
+    return (
+        "union { uint64_t bits; double real; } "
+        + ", ".join(f"{name} = {{{word}}}" for name, word in pairs)
+        + f";\n    x.real = {members};\n    {result} x.bits;"
+    )
+
 
 def scalar_helper(operation: str, word: Word, name: str, type_name: str) -> str:
+    if operation in ON_DOUBLES:
+        listed = ", ".join(
+            f"uint64_t {each}" for each in "abc"[: 2 + ("z" in ON_DOUBLES[operation])]
+        )
+        statements = on_doubles(operation, "a b c", "return")
+        return f"FQ_INLINE uint64_t {name}({listed}) {{\n  FQ_AS_WRITTEN\n  {statements}\n}}\n"
     sign, compared, top_bits = _CARRIES.get(operation, ("", "", ""))
     values = {"sign": sign, "compared": compared, "top_bits": top_bits, "bits": word.bits}
     values |= {"name": name, "word": type_name, "double": f"uint{2 * word.bits}_t"}

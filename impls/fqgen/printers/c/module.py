@@ -24,18 +24,23 @@ from fqgen.printers.c.vectors import vector_type
 
 
 def declarations(modules: Sequence[Module], machine: Machine, tag: str) -> str:
-    """Of two modules, what both spell alike stands once."""
-    texts = [list(_pieces(module, machine, tag)) for module in modules]
-    if len(texts) == 1:
-        return "\n".join(texts[0])
-    (first, second), need = texts, f"FQ_{modules[0].condition.upper()}"
+    """What the modules spell alike stands once."""
+    *tuned, merged = [list(_pieces(module, machine, tag)) for module in modules]
+    for module, text in reversed(list(zip(modules, tuned, strict=False))):
+        merged = _either(f"FQ_{module.condition.upper()}", text, merged)
+    return "\n".join(merged)
+
+
+def _either(need: str, first: list[str], second: list[str]) -> list[str]:
+    """What is under a condition becomes one piece, so that a later merge cannot split it."""
     merged = []
     for kind, i, j, k, m in SequenceMatcher(None, first, second, autojunk=False).get_opcodes():
         if kind == "equal":
             merged += first[i:j]
         else:
-            merged += [f"#ifdef {need}\n", *first[i:j], "#else\n", *second[k:m], "#endif\n"]
-    return "\n".join(merged)
+            pieces = [f"#ifdef {need}\n", *first[i:j], "#else\n", *second[k:m], "#endif\n"]
+            merged.append("\n".join(pieces))
+    return merged
 
 
 def _types(definition: Definition) -> Iterator[Type | None]:
@@ -55,6 +60,8 @@ def _pieces(module: Module, machine: Machine, tag: str) -> Iterator[str]:
         return module.replaced.get(definition, definition)
 
     yield "".join(f"#define {constant(tag, k)} {value}\n" for k, value in module.constants.items())
+    for key, value in module.settings.items():
+        yield f"#ifndef {constant(tag, key)}\n#define {constant(tag, key)} {value}\n#endif\n"
     for original in reached([*module.first, *module.exports.values()], actual):
         definition, name = actual(original), names(original)
         forms: Sequence[tuple[str, Definition]] = [("", definition)]
@@ -68,7 +75,9 @@ def _pieces(module: Module, machine: Machine, tag: str) -> Iterator[str]:
                 written.add(kind)
                 yield vector_type(kind, type_name(kind, names))
         if isinstance(definition, Function):
-            bodies = [(need, body(f, expressions)) for need, f in forms if isinstance(f, Function)]
+            bodies = [
+                (need, body(f, name, expressions)) for need, f in forms if isinstance(f, Function)
+            ]
             yield from (text for key, text in expressions.helpers.items() if key not in written)
             written.update(expressions.helpers)
             head = f"FQ_{definition.linkage.upper()} {prototype(definition, name, names)}"

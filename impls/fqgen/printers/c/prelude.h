@@ -89,6 +89,9 @@ static const volatile int64_t fq0_zero = 0;
     (defined(__AARCH64EL__) && (defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_CRYPTO)))
 #define FQ_CARRYLESS 1
 #endif
+#if defined(FQ_CARRYLESS) || (defined(__AARCH64EL__) && defined(__ARM_NEON))
+#define FQ_VECTORS_128 1
+#endif
 #endif
 
 /* Doubles need instructions that convert 64-bit integers, and sums in the order written. Anywhere
@@ -98,6 +101,35 @@ static const volatile int64_t fq0_zero = 0;
     !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
 #define FQ_DOUBLES 1
 #endif
+
+/* The vector units of array functions. They need products that are fused with a sum. */
+#if defined(FQ_DOUBLES) && defined(FQ_VECTORS_256) && defined(__FMA__)
+#define FQ_AVX2 1
+#define FQ_FUSED 1
+#define FQ_FMA_256 __builtin_ia32_vfmaddpd256
+#define FQ_FMA_512(x, y, z) __builtin_ia32_vfmaddpd512_mask(x, y, z, (unsigned char)-1, 4)
+#if defined(__AVX512IFMA__)
+#define FQ_AVX512 1
+#endif
+#elif defined(FQ_DOUBLES) && defined(FQ_VECTORS_128) && defined(__aarch64__) && \
+    (defined(__clang__) || __GNUC__ >= 9)
+#define FQ_NEON 1
+#define FQ_FMA_128(x, y, z)                                           \
+  __extension__({                                                     \
+    __typeof__(x + y) sum = z;                                        \
+    __asm__("fmla %0.2d, %1.2d, %2.2d" : "+w"(sum) : "w"(x), "w"(y)); \
+    sum;                                                              \
+  })
+#endif
+
+/* FQ_AS_WRITTEN opens a block whose sums keep their order. No macro tells of clang's
+ * -fassociative-math. */
+#if defined(__clang__) && __clang_major__ >= 13
+#define FQ_AS_WRITTEN _Pragma("clang fp reassociate(off)")
+#else
+#define FQ_AS_WRITTEN
+#endif
+#define FQ_FMA __builtin_fma
 
 /* FQ_BLUR hides a word from clang alone, which turns bit tricks into comparisons and shifts into
  * products. On small processors those are branches and calls. */

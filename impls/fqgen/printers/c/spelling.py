@@ -8,7 +8,13 @@ from fqgen.ir.places import Storage
 from fqgen.ir.types import Array, Record, Type, Word
 from fqgen.printers.c.names import Names
 
-_KINDS = {"double": "double", "size": "size_t", "unsigned": "unsigned", "int": "int"}
+_KINDS = {
+    "double": "double",
+    "size": "size_t",
+    "unsigned": "unsigned",
+    "int": "int",
+    "void": "void",
+}
 
 
 def short(word: Word) -> str:

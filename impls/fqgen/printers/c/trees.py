@@ -78,7 +78,7 @@ def _stays(load: Op, reads: int, between: Sequence[Op]) -> bool:
     if not own and isinstance(place.type, Word) and not any(values_in([place])):
         return False  # A parameter's word is named after it.
     for op in walk(between):
-        if op.name in ("store", "clear", "forget", "call"):
+        if op.name in ("store", "clear", "copy", "zero", "forget", "call"):
             written = (each.storage for each in op.operands if isinstance(each, Place))
             if any(each is place.storage or not (own or each.role == "local") for each in written):
                 return False

@@ -5,13 +5,15 @@ avoided: they take longer to compile than a whole kernel.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from string import Template
 from typing import Any
 
 from fqgen.ir.types import Word
+from fqgen.printers.c.helpers import ON_DOUBLES, on_doubles
 
-_NEEDS = {128: "FQ_CARRYLESS", 256: "FQ_VECTORS_256", 512: "FQ_VECTORS_512"}
+_NEEDS = {128: "FQ_VECTORS_128", 256: "FQ_VECTORS_256", 512: "FQ_VECTORS_512"}
 
 
 def _need(word: Word) -> str:
@@ -43,6 +45,7 @@ class _Helper:
     tuned: str
     lane: str
     also_needs: str = ""
+    neon: str = ""  # In place of `tuned`, in 128 bits. Those then have no instructions on x86-64.
 
 
 def _operator(sign: str) -> _Helper:
@@ -75,19 +78,35 @@ _MAC52_HIGH = """{
     const uint64_t middle = FQ_TIMES(uint64_t, y0, z1) + FQ_TIMES(uint64_t, y1, z0);
     $r = $x + FQ_TIMES(uint64_t, y1, z1) + ((middle + (FQ_TIMES(uint64_t, y0, z0) >> 26)) >> 26);
   }"""
-_MIN = """{
+_MUL32_NEON = """\
+typedef uint32_t halves __attribute__((vector_size(8)));
+  const halves x = __builtin_convertvector(a, halves), y = __builtin_convertvector(b, halves);
+  __asm__("umull %0.2d, %1.2s, %2.2s" : "=w"(a) : "w"(x), "w"(y));
+  return a;"""
+_LESS = """{
     const $s x = $x, y = $y;
     $s less = 0 - (((~x & y) | (~(x ^ y) & (x - y))) >> $top);
     FQ_HIDE(less);
-    $r = y ^ ((x ^ y) & less);
-  }"""
+    """
 _HELPERS = {
     **{name: _operator(sign) for name, sign in (("add", "+"), ("sub", "-"), ("and", "&"))},
     **{name: _operator(sign) for name, sign in (("or", "|"), ("xor", "^"), ("shr_each", ">>"))},
     "shl": _shift("<<"),
     "shr": _shift(">>"),
     "mul": _Helper("$v a, $v b", "return a * b;", "$r = FQ_TIMES($s, $x, $y);"),
-    "mul32": _Helper("$v a, $v b", _MUL32, "$r = FQ_TIMES(uint64_t, (uint32_t)$x, (uint32_t)$y);"),
+    "sar": _Helper(
+        "$v a, unsigned n",
+        "typedef int${bits}_t lanes __attribute__((vector_size(sizeof a)));\n"
+        "  return ($v)((lanes)a >> n);",
+        "{ $s t = ($s)((int${bits}_t)$x >> n); FQ_HIDE(t); $r = t; }",
+    ),
+    "below": _Helper("$v a, $v b", "return ($v)(a < b);", _LESS + "$r = less;\n  }"),
+    "mul32": _Helper(
+        "$v a, $v b",
+        _MUL32,
+        "$r = FQ_TIMES(uint64_t, (uint32_t)$x, (uint32_t)$y);",
+        neon=_MUL32_NEON,
+    ),
     "mac52_low": _Helper(
         "$v a, $v b, $v c",
         _x86("vpmadd52luq", '"+v"(a)', "b", '"v"(c)'),
@@ -100,7 +119,12 @@ _HELPERS = {
         _MAC52_HIGH,
         "__AVX512IFMA__",
     ),
-    "min": _Helper("$v a, $v b", _x86("vpminud", '"=$v_in"(a)', "a", '"$v_in"(b)'), _MIN),
+    "min": _Helper(
+        "$v a, $v b",
+        _x86("vpminud", '"=$v_in"(a)', "a", '"$v_in"(b)'),
+        _LESS + "$r = y ^ ((x ^ y) & less);\n  }",
+        neon='__asm__("umin %0.4s, %1.4s, %2.4s" : "=w"(a) : "w"(a), "w"(b));\n  return a;',
+    ),
     "hide": _barrier("volatile"),
     "conceal": _barrier(""),
     "all": _Helper("$s a", "const $v zero = {0};\n  return zero + a;", "$r = a;"),
@@ -155,11 +179,25 @@ def _clmul(_: Word, a_lane: int, b_lane: int) -> _Helper:
     return _Helper("$v a, $v b", tuned, "")
 
 
+def _on_doubles(operation: str, word: Word) -> _Helper:
+    formula, fused = ON_DOUBLES[operation], "z" in ON_DOUBLES[operation]
+    pairs = list(zip("xyz"[: 2 + fused], "abc", strict=False))
+    head = (
+        "FQ_AS_WRITTEN\n  typedef double reals __attribute__((vector_size(sizeof a)));\n"
+        f"  const reals {', '.join(f'{x} = (reals){a}' for x, a in pairs)};\n"
+    )
+    tuned = f"{head}  return ($v)({formula.replace('FQ_FMA', f'FQ_FMA_{64 * word.lanes}')});"
+    lane = f"{{\n    FQ_AS_WRITTEN\n    {on_doubles(operation, '$x $y $z', '$r =')}\n  }}"
+    parameters = ", ".join(f"$v {a}" for _, a in pairs)
+    return _Helper(parameters, tuned, lane, "FQ_FUSED", neon=tuned)
+
+
 _MADE: dict[str, Callable[..., _Helper]] = {
     "gather": _gather,
     "shuffle": _shuffle,
     "recut": _recut,
     "clmul": _clmul,
+    **{name: partial(_on_doubles, name) for name in ON_DOUBLES},
 }
 
 
@@ -168,6 +206,8 @@ def vector_helper(operation: str, word: Word, name: str, type_name: str, *detail
         head = f"{type_name}_function void {name}(uint{word.bits}_t *r, {type_name} a)"
         return f"{head} {{ memcpy(r, &a, sizeof a); }}\n"
     helper = _MADE[operation](word, *detail) if operation in _MADE else _HELPERS[operation]
+    if helper.neon and word.bits * word.lanes == 128:
+        helper = replace(helper, tuned=helper.neon, also_needs="FQ_NEON")
     tuned = helper.tuned if helper.tuned[0] == "#" else f"  {helper.tuned}"
     if word.bits * word.lanes == 128 and "$v_in" in tuned:
         x86, arm = (tuned.replace("$v_in", letter) for letter in "vw")
@@ -180,5 +220,5 @@ def vector_helper(operation: str, word: Word, name: str, type_name: str, *detail
         tuned = f"#if {need}\n{tuned}\n#else\n{loop}\n#endif"
     lanes = {key: f"{type_name}_at({of}, i)" for key, of in zip("rxyz", "rabc", strict=True)}
     return Template(f"${{v}}_function $v {name}({helper.parameters}) {{\n{tuned}\n}}\n").substitute(
-        lanes, v=type_name, s=f"uint{word.bits}_t", top=word.bits - 1, v_in="v"
+        lanes, v=type_name, s=f"uint{word.bits}_t", bits=word.bits, top=word.bits - 1, v_in="v"
     )

@@ -1,0 +1,1 @@
+"""Routines on arrays of elements: elementwise ones, transforms, polynomials and matrices."""

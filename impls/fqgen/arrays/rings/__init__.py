@@ -1,0 +1,1 @@
+"""Arithmetic for transforms, in which values are reduced only when their bounds demand it."""

@@ -1,0 +1,1 @@
+"""Sums of many products, which are reduced once."""
