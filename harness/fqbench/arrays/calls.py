@@ -18,6 +18,7 @@ from fqbench.targets.tasks import Task
 from fqbench.traces.array_tasks import ArrayTask
 from fqcore.tasks import TASKS, TRANSFORMS
 
+HANDICAPPED = "handicapped in this field: "  # Begins a note.
 # A schoolbook loop's products, times the words of an element.
 _MOST_LOOPED, _MOST_LOOPED_IF_NAMED = 1 << 20, 1 << 28
 _WORK_PER_TIME_LIMIT = 1 << 24
@@ -97,7 +98,7 @@ def _handicaps(variant: Variant, task: ArrayTask, members: frozenset[str]) -> It
         else:
             felt = not each.members or bool(each.members & (members or {task.kind.name}))
         if felt:
-            yield f"handicapped in this field: {each.text}"
+            yield HANDICAPPED + each.text
 
 
 def _by_routine(task: ArrayTask, field: Field, who: Contestant, routine: Routine) -> ArrayCall:

@@ -53,6 +53,14 @@ class Judge:
         self._passed[operands] = digest
         return None
 
+    def by_definition(self, operands: Arrays) -> Iterator[int]:
+        """The integers of c, one by one. Unlike a check, this takes as long as the schoolbook."""
+        a, b, s = operands.parts(self.task, self.vectors)
+        if self.task.kind.shape == "elementwise":
+            return map(self.vectors.arithmetic.leave, self._each(a, b, s))
+        entries = (self._entry(a, b, k) for k in range(self.task.lengths["c"]))
+        return map(self.vectors.arithmetic.leave, entries)
+
     def _fault(self, operands: Arrays, c: Array) -> str | None:
         a, b, s = operands.parts(self.task, self.vectors)
         match self.task.kind.name:

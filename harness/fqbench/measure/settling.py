@@ -12,6 +12,9 @@ PROCESSES = 5
 _LOOKS = (PROCESSES, 9, 14, 20, 30)  # Quiet processes; a cell that is still wide then is shown so.
 # Half the interval's width. Code that calls into no library is steady enough to be held to less.
 _TIGHT, _TIGHT_IF_SELF_CONTAINED = 0.015, 0.004
+# An array task, which varies with where its memory lies, has three looks: one fewer for each of
+# these numbers of cycles that a call exceeds.
+_COSTLY = (1e6, 1e7)
 
 
 def processes_wanted(measurement: Measurement, self_contained: bool = False) -> int:
@@ -23,7 +26,9 @@ def processes_wanted(measurement: Measurement, self_contained: bool = False) -> 
     count = len(figure.processes)
     # Of so few processes the interval ignores the extremes, which may be a second mode.
     split = count < _LOOKS[1] and max(figure.processes) > min(figure.processes) * (1 + SPLIT)
-    tight = _TIGHT_IF_SELF_CONTAINED if self_contained else _TIGHT
+    is_array = measurement.cell.category == "array"
+    tight = _TIGHT_IF_SELF_CONTAINED if self_contained and not is_array else _TIGHT
+    looks = _LOOKS[: 1 + sum(figure.cycles < each for each in _COSTLY)] if is_array else _LOOKS
     if count < PROCESSES or split or figure.cycles_hi > figure.cycles * (1 + tight):
-        return next((look - count for look in _LOOKS if look > count), 0)
+        return next((look - count for look in looks if look > count), 0)
     return 0

@@ -8,6 +8,7 @@ from typing import Literal, cast
 
 from fqbench.adapters.roster import Roster
 from fqbench.arrays.calls import fit_array, stands_back
+from fqbench.arrays.likeness import pointer_to_task
 from fqbench.arrays.memory import footprint
 from fqbench.compile.fit import fit, foreign_workload
 from fqbench.compile.program import Unsupported
@@ -131,6 +132,8 @@ def _notes(task: Task, stream: Stream, mode: str, target: Target) -> Iterator[st
         yield "its operations can only be called, not inlined"
     if stream.schedules:
         yield "the scalar is recoded beforehand, untimed"
+    if target.name == "host" and (pointer := pointer_to_task(task.trace, task.field)):
+        yield pointer
     if target.timer != "tsc" or task.trace.scalars:
         return
     if stream.period:

@@ -23,6 +23,7 @@ from fqbench.plan.spec import RunSpec
 from fqbench.run.header import make_header
 from fqbench.run.identity import Identities, placeless
 from fqbench.run.resuming import settled, take_up
+from fqbench.run.untuned import tuning_advice
 from fqbench.syntax.errors import InputError
 from fqbench.system.cores import reserve_core
 from fqbench.system.locations import cache_folder
@@ -111,6 +112,8 @@ def bench(lineup: Lineup, out: Destination, show_progress: bool = False) -> Resu
     planner = Planner(lineup.roster, spec.impls, spec.seed, spec.timer, spec.contestant_words())
     with Progress(show_progress) as progress, reserve_core() as cores:
         plan = make_plan(planner, wanted, targets, progress, whole=not spec.shard)
+        for line in tuning_advice(plan, lineup.roster):
+            progress.say(line)
         workers = Workers(host, cores, heeds_canary=spec.timer == "tsc")
         if "host" in targets:
             workers.survey(_SURVEY_SECONDS)
