@@ -82,7 +82,7 @@ def parse_array_tasks(text: str) -> list[ArrayTask]:
         return []
     name, sizes = match[1].lower().replace("_", "-"), match[2]
     if name not in TASKS:
-        if sizes is None or not sizes.strip()[:1].isdigit():
+        if name.startswith("mix") or not (sizes or "").strip()[:1].isdigit():
             return []
         hint = suggestion(name, TASKS) or f"; there are {', '.join(TASKS)}"
         raise InputError(f"no array task is called '{excerpt(match[1])}'{hint}")
