@@ -96,7 +96,6 @@ def task(impl, cycles, name, size, field="babybear", routine="", **more):
     """By that routine, or else by the harness's loop."""
     own = {"category": "array", "size": size, "routine": routine, "footprint": 8 * size}
     own |= {"form": "routine" if routine else "loop", "constant_time": False}
-    own["notes"] = () if routine else ("no routine: the harness loops",)
     return timed(impl, cycles, f"{name}:{size}", field, **own | more)
 
 

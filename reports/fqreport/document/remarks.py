@@ -5,15 +5,33 @@ from collections.abc import Sequence
 from fqcore.records import Cell, MachineInfo
 from fqreport.analysis import digits
 from fqreport.analysis.sizes import cache_level, is_array
-from fqreport.analysis.standings import Contest
+from fqreport.analysis.standings import Contest, grouped
 from fqreport.document.layout import View, listed
 
 LOOPED = "no routine of its own here, so the harness loops over its scalar operations"
+POINTER = "see --trace"  # In the note of a trace that computes an array task.
+
+
+def work(cell: Cell) -> tuple[str, ...]:
+    """How an array task was done."""
+    return (LOOPED,) if cell.form == "loop" else routine(cell)
 
 
 def routine(cell: Cell) -> tuple[str, ...]:
-    """The routine that did an array task. A loop tells of itself in the cell's notes."""
     return (f"calls {cell.routine}",) if cell.routine else ()
+
+
+def pointers(contests: Sequence[Contest]) -> str:
+    """The notes that send the reader from these traces to the array tasks that they compute."""
+    pairs = [
+        (note, contest.trace)
+        for contest in contests
+        for reading in contest.ranked
+        for note in reading.cell.notes
+        if POINTER in note
+    ]
+    notes = grouped(pairs, lambda pair: pair[0]).items()
+    return " ".join(f"{listed(trace for _, trace in own)}: {note}." for note, own in notes)
 
 
 def room(cell: Cell, machine: MachineInfo) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fqreport.analysis import digits
 from fqreport.analysis.conclusions import OURS
 from fqreport.analysis.standings import Contest, grouped, never_quiet
+from fqreport.document import remarks
 from fqreport.document.layout import CONSTANT, Grid, View, kinds, listed, open_entry, traits
 from fqreport.document.model import Entry, Section, Table
 from fqreport.sections import binary, operations
@@ -60,7 +61,7 @@ def _traces(view: View, contests: Sequence[Contest], title: str, fold: bool) -> 
         for winner in contest.outcome().first[:1]:
             label = ", ".join(filter(None, [winner.variant, *traits(winner)]))
             grid.put(block, row, "time", contest.run, Entry("", winner, label))
-    return grid.tables(title, folded=fold, summary=True)
+    return grid.tables(title, remarks.pointers(contests), folded=fold, summary=True)
 
 
 def _score(contests: Sequence[Contest]) -> str:

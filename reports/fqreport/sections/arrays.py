@@ -98,10 +98,10 @@ def _notes(view: View, tables: Sequence[Table]) -> tuple[str, ...]:
     contestants = grouped(shown, lambda r: view.standings.prefix(r.run) + r.cell.contestant)
     bearers: dict[str, list[str]] = {}
     for name, own in contestants.items():
-        said = ((text, r) for r in own for text in (*remarks.routine(r.cell), *r.cell.notes))
+        said = ((text, r) for r in own for text in (*remarks.work(r.cell), *r.cell.notes))
         for text, pairs in grouped(said, lambda pair: pair[0]).items():
             bearers.setdefault(text, []).append(name + _where([r for _, r in pairs], own))
-    calls = {text for reading in shown for text in remarks.routine(reading.cell)}
+    calls = {text for reading in shown for text in remarks.work(reading.cell)}
     order = sorted(bearers, key=lambda text: (not text.startswith(HANDICAPPED), text not in calls))
     notes = (
         f"{'† ' * text.startswith(HANDICAPPED)}{', '.join(bearers[text])}: {text}" for text in order

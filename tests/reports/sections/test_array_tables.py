@@ -13,7 +13,7 @@ from fqreport.analysis.standings import Standings
 from fqreport.document.units import Unit
 from fqreport.formats import registry, table, verdicts
 from reports.sections.test_tables import cells, sections
-from support.made_up import CACHED, NO_FFT, arrays, failed, paper, results, task, write
+from support.made_up import CACHED, NO_FFT, arrays, failed, paper, results, task, timed, write
 
 POLYMUL, ANSWER = "Polynomial product (polymul): latency", "Who is fastest on arrays: latency"
 
@@ -88,7 +88,7 @@ def test_the_notes_name_each_routine_and_the_sizes_that_a_remark_holds_for(run):
         f"† flint/nmod (1,024 and 2^16 in babybear, goldilocks): {NO_FFT}",
         "fq/arrays: calls fq_polymul",
         "flint/nmod: calls _nmod_poly_mul",
-        "gmp/mpn: no routine: the harness loops",
+        "gmp/mpn: no routine of its own here, so the harness loops over its scalar operations",
     )
     assert "flint/nmod: its own root" in sections(run)["NTT (ntt): latency"].notes
 
@@ -130,6 +130,14 @@ def test_a_change_says_when_the_old_winner_did_not_take_part():
 def test_the_answer_gives_the_range_of_a_lead(run):
     found = cells(sections(run)[ANSWER], "Array tasks")
     assert found["", "matmul, N = 8 to 32", "babybear"][:2] == ("fq 2.50–10.0×", "over flint")
+
+
+def test_a_trace_points_to_its_task_beside_the_margin_and_under_its_table():
+    note = "it is an array task: see --trace dot:16"
+    costs = (("fq/a", 1), ("x/b", 6))
+    found = sections(results(*(timed(*x, "sum", category="mix", notes=(note,)) for x in costs)))
+    assert found["Who is fastest: latency"].tables[0].note == f"sum: {note}."
+    assert found["Mixes: latency"].notes == (f"All: {note}",)
 
 
 def test_arrays_change_nothing_in_the_sections_of_single_operations():

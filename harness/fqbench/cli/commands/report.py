@@ -6,9 +6,11 @@ from pathlib import Path
 
 from fqbench.fields.reader import parse_field
 from fqbench.syntax.errors import InputError
+from fqbench.traces.array_tasks import parse_array_tasks
 from fqcore.files import write_whole
 from fqcore.records import Results
 from fqreport.analysis.selection import Selection
+from fqreport.analysis.sizes import is_array, task_of
 from fqreport.document.units import UNITS, Unit
 from fqreport.formats import registry
 from fqreport.results import load
@@ -16,6 +18,7 @@ from fqreport.results import load
 EXAMPLES = """examples:
   fqbench report run.jsonl -o report.html
   fqbench report laptop.jsonl server.jsonl --trace mul --baseline gmp
+  fqbench report arrays.jsonl --trace polymul --trace dot:2^10 -o plots.pdf
   fqbench report run.jsonl --field 2^255-19 --constant-time --unit ns -o table.tex"""
 
 
@@ -65,6 +68,20 @@ def _as_recorded(field: str, results: list[Results]) -> str:
     return key if any(cell.field_key == key for cell in cells) else field
 
 
+def _traces_meant(text: str, results: list[Results]) -> list[str]:
+    """An array task's name selects all its sizes, and a range those from its first to its last."""
+    cells = [m.cell for each in results for m in each.measurements]
+    cells += [cell for each in results for cell in each.unmeasured]
+    if any(cell.trace == text for cell in cells):
+        return [text]
+    name, colon, _ = text.lower().replace("_", "-").partition(":")
+    own = [cell for cell in cells if is_array(cell) and task_of(cell) == name.strip()]
+    if own and colon:
+        tasks = parse_array_tasks(text)
+        own = [cell for cell in own if tasks[0].size <= cell.size <= tasks[-1].size]
+    return list(dict.fromkeys(cell.trace for cell in own)) or [text]
+
+
 def _unit(arguments: argparse.Namespace, results: list[Results]) -> Unit:
     if arguments.baseline is None:
         if arguments.unit == "ratio":
@@ -82,9 +99,8 @@ def run(arguments: argparse.Namespace) -> int:
     results = [load_and_warn(path) for path in arguments.results]
     unit = _unit(arguments, results)
     fields = [_as_recorded(field, results) for field in arguments.field]
-    selection = Selection(
-        fields, arguments.trace, arguments.impl, arguments.mode, arguments.constant_time
-    )
+    traces = [trace for text in arguments.trace for trace in _traces_meant(text, results)]
+    selection = Selection(fields, traces, arguments.impl, arguments.mode, arguments.constant_time)
     content = registry.render(name, selection.apply(results), arguments.all_variants, unit)
     write_output(content, arguments.out, arguments.results)
     return 0
