@@ -12,6 +12,9 @@ impl Ctx {
         let coefficient_bytes = 8 * field.words as usize;
         Ctx { coefficient_bytes }
     }
+    pub fn element_bytes(&self) -> usize {
+        self.coefficient_bytes * Elt::extension_degree() as usize
+    }
     pub fn load(&self, bytes: &[u8]) -> Elt {
         let coefficient = |bytes| Base::from_bigint(ark_ff::BigInt(fqb::read_words(bytes)));
         let coefficients = bytes.chunks(self.coefficient_bytes).flat_map(coefficient);

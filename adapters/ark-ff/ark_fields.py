@@ -2,15 +2,18 @@
 
 import dataclasses
 import itertools
+import math
 from collections.abc import Callable
 
-from fqbench.adapters.model import Variant
+from fqbench.adapters.model import Routine, Variant
 from fqbench.adapters.rust_members import module_source
 from fqbench.fields.model import ExtensionField, Field, PrimeField
 from fqgen.request import Machine
 
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
 _DERIVED_WORDS = 13  # Its largest named type. The macro unrolls, so larger fields go without it.
+_ARRAYS = "pub use arrays::Arrays;"
+_DOMAIN = "Radix2EvaluationDomain"
 
 
 def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
@@ -28,15 +31,17 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
             items.append(f"const W: Base = {element.format(w)};")
             items.append(f"const MINUS_ONE: Base = {element.format(p - 1)};")
             items.append(f"const SMALL_W: i32 = {small};")
+        members = "quadratic.rs" if w else "prime.rs"
         found.append(
             Variant(
                 name=name + suffix,
-                source=module_source("quadratic.rs" if w else "prime.rs", items),
+                source=module_source(members, items),
                 operations=_OPERATIONS | ({"mul_base", "frobenius"} if w else set()),
                 summary=f"{'Fp2 over ' * bool(w)}{name}, in Montgomery form",
                 language="rust",
                 mul_size=(8 * words**2 + 4) * (4 if w else 1),
                 radix_bits=64 * words if name == "Fp" else p.bit_length(),
+                routines=_routines(members, items, p, name == "SmallFp" and p < 2**32 and not w),
             )
         )
     # The derived code asks for the feature `asm` of the crate that it lands in. Neither form is
@@ -46,6 +51,35 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
         flags = ('--cfg=feature="asm"',)
         found.append(dataclasses.replace(found[0], name=name, summary=summary, flags=flags))
     return [each for each in found if wanted(each.name, True)]
+
+
+def _routines(members: str, items: list[str], p: int, vectorised: bool) -> tuple[Routine, ...]:
+    """`vectorised` says that the compiler makes vector code of `naive_mul`."""
+    direct, fft = (
+        module_source(members, [*items, f'#[path = "arrays/{file}.rs"] mod arrays;', _ARRAYS])
+        for file in ("direct", "fft")
+    )
+    longest, polymul = (p - 1) & (1 - p), frozenset({"polymul"})
+    # A product of N by transforms of 2^k points, for 2^(k-2) < N <= 2^(k-1), takes as long as
+    # about this many times k 2^k steps of naive_mul. So naive_mul wins from the start of each
+    # such range of N, up to the root of that count.
+    steps = 7.0 if vectorised else 2.2
+    naive = [
+        (2**k // 4 + 1, min(2**k // 2, int(math.sqrt(steps * k * 2**k)))) for k in range(1, 12)
+    ]
+    return (
+        Routine(frozenset({"batch-inv"}), direct, "batch_inversion"),
+        Routine(frozenset({"dot"}), direct, "sum_of_products on chunks"),
+        Routine(frozenset({"matmul"}), direct, "sum_of_products for each entry"),
+        Routine(frozenset({"ntt"}), fft, f"{_DOMAIN}::fft_in_place", max_size=longest),
+        Routine(frozenset({"intt"}), fft, f"{_DOMAIN}::ifft_in_place", max_size=longest),
+        *(
+            Routine(polymul, direct, "DensePolynomial::naive_mul", min_size=least, max_size=most)
+            for least, most in naive
+            if least <= most
+        ),
+        Routine(polymul, fft, f"the FFTs of a prepared {_DOMAIN}", max_size=longest // 2),
+    )
 
 
 def _has_assembly(p: int, words: int, machine: Machine) -> bool:

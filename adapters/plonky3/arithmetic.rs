@@ -5,12 +5,12 @@ use p3_field::{BasedVectorSpace, Field, PrimeCharacteristicRing, PrimeField64};
 
 const DEGREE: usize = <Scalar as BasedVectorSpace<Base>>::DIMENSION;
 
-fn read_scalar(bytes: &[u8]) -> Scalar {
+pub fn read_scalar(bytes: &[u8]) -> Scalar {
     let coefficient = |i: usize| Base::from_u64(fqb::read_words::<1>(&bytes[8 * i..])[0]);
     <Scalar as BasedVectorSpace<Base>>::from_basis_coefficients_fn(coefficient)
 }
 
-fn write_scalar(bytes: &mut [u8], a: &Scalar) {
+pub fn write_scalar(bytes: &mut [u8], a: &Scalar) {
     let coefficients: &[Base] = a.as_basis_coefficients_slice();
     for (bytes, coefficient) in bytes.chunks_mut(8).zip(coefficients) {
         fqb::write_words(bytes, &[coefficient.as_canonical_u64()]);

@@ -13,12 +13,12 @@ const _: () = assert!(
 );
 
 #[inline(always)]
-fn gather(lane: impl Fn(usize) -> Scalar) -> Elt {
+pub fn gather(lane: impl Fn(usize) -> Scalar) -> Elt {
     <Elt as PackedFieldExtension<Base, Scalar>>::from_ext_fn(lane)
 }
 
 #[inline(always)]
-fn lane(a: &Elt, i: usize) -> Scalar {
+pub fn lane(a: &Elt, i: usize) -> Scalar {
     PackedFieldExtension::<Base, Scalar>::extract(a, i)
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fqbench.adapters.model import Variant
+from fqbench.adapters.model import Routine, Variant
 from fqbench.adapters.rust_members import module_source
 from fqbench.fields.model import ExtensionField, Field
 from fqgen.request import Machine
@@ -26,6 +26,8 @@ _BINOMIALS = {
 _TRINOMIALS = {(_KOALA_BEAR, "t^5+t^2-1"): "Quintic", (_GOLDILOCKS, "t^3-t-1"): "Cubic"}
 
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
+# How many packed products `dot_product` takes at the least cost for each.
+_DOT_CHUNKS = {_BABY_BEAR: 8, _KOALA_BEAR: 8, _MERSENNE: 32, _GOLDILOCKS: 6}
 
 
 def _scalar_type(field: Field) -> str | None:
@@ -45,8 +47,71 @@ def _vector_bits(machine: Machine) -> int:
     return 512 if "avx512f" in machine.features else 256 if "avx2" in machine.features else 0
 
 
+def _items(field: Field, lanes: int) -> list[str]:
+    return [
+        f"pub type Base = {_BASES[field.characteristic]};",
+        f"pub type Scalar = {_scalar_type(field)};",
+        f"const LANES: usize = {lanes};",
+    ]
+
+
+def _array_source(members: str, items: list[str], file: str) -> str:
+    module = f'#[path = "arrays/{file}.rs"] mod arrays; pub use arrays::Arrays;'
+    return module_source(f"{members}.rs", [*items, module])
+
+
+def _routines(source: str, calls: dict[str, str]) -> list[Routine]:
+    """`calls` has the text for each group of tasks."""
+    return [Routine(frozenset(tasks.split()), source, text) for tasks, text in calls.items()]
+
+
+def _scalar_routines(field: Field) -> list[Routine]:
+    calls = {
+        "batch-inv": "batch_multiplicative_inverse",
+        "dot": "dot_product on chunks",
+        "matmul": "transpose, then dot_product for each entry",
+    }
+    return _routines(_array_source("scalar", _items(field, 1), "scalars"), calls)
+
+
+def _packed_routines(field: Field, lanes: int) -> list[Routine]:
+    chunk = f"const DOT_CHUNK: usize = {_DOT_CHUNKS[field.characteristic]};"
+    calls = {
+        "vec-add vec-mul axpy": "the operators of its packed type",
+        "batch-inv": "batch_multiplicative_inverse_general on its packed type",
+        "dot": "the packed dot_product on chunks",
+        "matmul": "the packed dot_product for each entry",
+    }
+    return _routines(_array_source("packed", [*_items(field, lanes), chunk], "vectors"), calls)
+
+
+def _transforms(field: Field, lanes: int) -> list[Routine]:
+    """Plonky3 has no polynomial type, so a product is three of its transforms."""
+    p, items = field.characteristic, _items(field, lanes)
+    product = "{}, with pointwise products between"
+    if p in (_BABY_BEAR, _KOALA_BEAR):
+        source = _array_source("packed", items, "monty_fft")
+        ntt, intt, both = "forward_fft", "backward_fft", "forward_fft and backward_fft"
+        orders = ("bit-reversed output", "bit-reversed input")
+    elif p == _GOLDILOCKS or field.degree == 2:
+        roots = f"type Roots = {'Base' if p == _GOLDILOCKS else 'Scalar'};"
+        source = _array_source("packed", [*items, roots], "small_batch")
+        ntt = intt = both = "Radix2DFTSmallBatch"
+        orders = ("", "")
+    elif field.degree == 1:
+        source = _array_source("packed", items, "mersenne_dft")
+        return _routines(source, {"polymul": product.format("Mersenne31Dft")})
+    else:
+        return []
+    return [
+        Routine(frozenset({"ntt"}), source, ntt, orders[0], own_root=True),
+        Routine(frozenset({"intt"}), source, intt, orders[1], own_root=True),
+        *_routines(source, {"polymul": product.format(both)}),
+    ]
+
+
 def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
-    if not (scalar := _scalar_type(field)):
+    if not _scalar_type(field):
         return []
     p, extension = field.characteristic, field.degree > 1
     found = []
@@ -54,8 +119,7 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
     for name, lanes in (("scalar", 1), ("packed", packed)):
         if not lanes or not wanted(name, True):
             continue
-        items = [f"pub type Base = {_BASES[p]};", f"pub type Scalar = {scalar};"]
-        items.append(f"const LANES: usize = {lanes};")
+        items = _items(field, lanes)
         operations = _OPERATIONS | ({"mul_base"} if extension else set())
         if extension and lanes == 1:
             operations |= {"frobenius"}
@@ -70,6 +134,14 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
                 lanes=lanes,
                 mul_size=10 * field.degree**2,
                 radix_bits=32 if p in (_BABY_BEAR, _KOALA_BEAR) else 0,
+                routines=tuple(_scalar_routines(field)) if lanes == 1 else (),
             )
+        )
+    if wanted("arrays", True):
+        lanes = packed or 1
+        routines = (*_packed_routines(field, lanes), *_transforms(field, lanes))
+        summary = "array tasks, on packed slices and by its DFTs"
+        found.append(
+            Variant("arrays", "", frozenset(), summary=summary, language="rust", routines=routines)
         )
     return found

@@ -9,7 +9,7 @@ from fqbench.fields.reader import parse_field
 from fqbench.plan.suites import load_suite
 from fqbench.system.cpu import host_machine
 from fqbench.system.locations import data_folder
-from support.running import fqbench
+from support.running import ROOT, fqbench
 from support.rust.tools import needs_cargo
 
 FIELDS = {
@@ -51,6 +51,61 @@ def test_a_hook_takes_its_own_fields_only(name):
     assert all(roster.contestants(parse_field(field), machine) for field in FIELDS[name])
     for field in ("GF(2^2)", "GF(2^113)", "GF(babybear)[t]/(t^4-31)"):
         assert not roster.contestants(parse_field(field), machine)
+
+
+def routine(impl, field, task, size):
+    """What the variant calls for that task, or None."""
+    contestants = Roster([impl]).contestants(parse_field(field), host_machine())
+    (variant,) = [each.variant for each in contestants]
+    return next((each.calls for each in variant.routines if each.takes(task, size)), None)
+
+
+@needs_cargo
+@pytest.mark.parametrize(
+    ("impl", "field", "task", "size", "called"),
+    [
+        ("plonky3/arrays", "babybear4", "ntt", 1 << 22, "forward_fft"),
+        ("plonky3/arrays", "goldilocks", "intt", 2, "Radix2DFTSmallBatch"),
+        ("plonky3/arrays", "mersenne31", "polymul", 5, "Mersenne31Dft"),
+        ("plonky3/arrays", "GF(mersenne31)[t]/(t^3-5)", "polymul", 5, None),
+        ("ark-ff/Fp", "bls12-381-scalar", "polymul", 16, "naive_mul"),
+        ("ark-ff/Fp", "bls12-381-scalar", "polymul", 32, "FFTs"),
+        ("ark-ff/Fp", "bls12-381-scalar", "polymul", 33, "naive_mul"),
+        # 7681 = 15 * 2^9 + 1. Its extension has roots of order 2^10, but ark-poly finds none.
+        ("ark-ff/Fp", "7681", "polymul", 256, "FFTs"),
+        ("ark-ff/Fp", "7681", "polymul", 257, None),
+        ("ark-ff/Fp2", "GF(7681)[t]/(t^2-13)", "ntt", 1024, None),
+    ],
+)
+def test_a_routine_takes_only_the_sizes_that_it_can_do(impl, field, task, size, called):
+    found = routine(impl, field, task, size)
+    assert called in found if called else found is None
+
+
+def test_the_calls_by_hand_use_the_adapters_crates():
+    def crates(folder):
+        return tomllib.loads((folder / "Cargo.toml").read_text())["dependencies"]
+
+    pinned = crates(data_folder("adapters") / "plonky3") | crates(
+        data_folder("adapters") / "ark-ff"
+    )
+    assert crates(ROOT / "scripts/by_hand/crates").items() <= pinned.items()
+
+
+@needs_cargo
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    ("impl", "field"),
+    [
+        *(("plonky3", field) for field in ("babybear", "goldilocks", "GF(mersenne31)[t]/(t^3-5)")),
+        *(("ark-ff", field) for field in ("7681", "babybear", "ntt50", "bls12-381-scalar")),
+    ],
+)
+def test_array_tasks_at_many_sizes(impl, field):
+    """`test_conformance` does the same in its own fields."""
+    done = fqbench("check", "--impl", impl, "--field", field, "--trace", "arrays")
+    assert done.code == 0, done.out + done.err
+    assert "array tasks" in done.out
 
 
 @needs_cargo
