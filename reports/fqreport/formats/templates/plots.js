@@ -41,7 +41,7 @@ function setTicks(plot, lines, logarithmic) {
 function setDoublingTicks(plot, lines) {
   const sizes = [...new Set(lines.flatMap((line) => line.points.map((point) => point.x)))];
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)].map(Math.log2);
-  const step = Math.ceil((most - least) / 5) || 1;
+  const step = [1, 2, 4].find((each) => 5 * each >= most - least) ?? 5;
   const even = Array.from({ length: 6 }, (_, index) => 2 ** (Math.ceil(least) + step * index));
   const apart = sizes.every((a) => sizes.every((b) => a >= b || Math.log2(b / a) > (most - least) / 7));
   const ticks = apart || most - least < 1 ? sizes : even;
