@@ -33,8 +33,8 @@ class Tuned:
 def names_tasks(text: str) -> bool:
     return (
         text.strip().lower() in ("arrays", *TUNABLE)
-        or ":" in text
-        and bool(parse_array_tasks(text))
+        or (":" in text
+        and bool(parse_array_tasks(text)))
     )
 
 

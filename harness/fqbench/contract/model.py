@@ -106,8 +106,9 @@ class Library:
     def narrow_handicaps_told(self) -> list[str]:
         """Each once, with the work that it slows."""
         work: dict[str, dict[str, None]] = {}
+        everywhere = {(x.text, x.variant) for x in self.narrow_handicaps if not x.ranges}
         for each in self.narrow_handicaps:
-            fields = " in some fields" * bool(each.ranges)
+            fields = " in some fields" * ((each.text, each.variant) not in everywhere)
             work.setdefault(each.text, {})[each.variant + fields] = None
         return [f"{text} (slows only {', '.join(names)})" for text, names in work.items()]
 

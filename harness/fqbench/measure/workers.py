@@ -19,6 +19,7 @@ from fqcore.records import Floors
 from fqreport.results.canary import lower_floors
 
 _AHEAD = 4  # One measures, and the others get ready or wait their turn.
+_PRIVATE_BYTES = 1 << 18  # Operands that surely stay in a core's own caches.
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class Shift:
     cells: Sequence[tuple[Ready, int]]
     patience: float
     only_quiet: bool
+
+    @property
+    def needs_solitude(self) -> bool:
+        """A worker that got ready beside it would share its cache, unseen by the canary."""
+        return any(ready.entry.cell.footprint > _PRIVATE_BYTES for ready, _ in self.cells)
 
 
 def _job(ready: Ready, attempt: int) -> Job:
@@ -86,9 +92,12 @@ class Workers:
             return pool.submit(_politely, self.host.run(first.unit, first.binary, jobs, how))
 
         with tempfile.NamedTemporaryFile() as baton, child_pool(self._ahead) as pool:
+            waiting: Shift | None = None
             while True:
-                while len(running) < self._ahead and (shift := next_shift()):
-                    running[start(shift)] = shift
+                while len(running) < self._ahead and (waiting := waiting or next_shift()):
+                    if running and any(x.needs_solitude for x in (waiting, *running.values())):
+                        break
+                    running[start(waiting)], waiting = waiting, None
                 if not running:
                     return
                 done = wait(running, return_when=FIRST_COMPLETED).done.pop()

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from fqbench.plan.planner import Comparison
 from fqbench.syntax.errors import InputError
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.counts import count_operations
 from fqbench.traces.model import walk
 
@@ -22,6 +23,9 @@ def parse_shard(text: str) -> tuple[int, int]:
 def _seconds(comparison: Comparison) -> float:
     """A rough cost from the field and the trace alone: compiling, then checking and timing."""
     field, trace = comparison.field, comparison.trace
+    if isinstance(trace, ArrayTask):  # Its sizes share their code.
+        terms = trace.size if trace.kind.shape == "matrix" else 4 * trace.size.bit_length()
+        return 0.5 + 5e-7 * field.words * trace.lengths["a"] * terms
     counts = count_operations(trace)
     products = counts.get("M", 0) + counts.get("S", 0) + 30 * counts.get("I", 0)
     lines = sum(1 for _ in walk(trace.body))

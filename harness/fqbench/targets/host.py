@@ -7,6 +7,7 @@ import re
 import signal
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -56,6 +57,7 @@ class Host(Target):
         self._timed_out: set[str] = set()
         self._runners: dict[Toolchain, Path] = {}
         self._lock = threading.Lock()
+        self._large = threading.Lock()  # So that memory need hold only one large job.
 
     @cached_property
     def _toolchain(self) -> Toolchain:
@@ -129,7 +131,10 @@ class Host(Target):
         limit = self.time_limit / (5 if contestant.impl in self._timed_out else 1)
         limit *= max(job.time_limits for job in jobs)
         command = self.command(unit, binary, jobs, limit, how)
-        done = run_child(command, encode_jobs(jobs, unit.programs), env=os.environ | _ONE_THREAD)
+        with self._large if jobs[0].volume > _MOST_VOLUME else nullcontext():
+            done = run_child(
+                command, encode_jobs(jobs, unit.programs), env=os.environ | _ONE_THREAD
+            )
         *lines, unfinished = done.stdout.decode(errors="replace").split("\n")
         replies = [json.loads(line) for line in lines]
         for job, reply in zip(jobs, replies, strict=False):

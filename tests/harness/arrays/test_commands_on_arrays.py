@@ -1,10 +1,11 @@
 """Array tasks through bench, eval and check, with routines that are right and seeded faults."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
-from support.running import fqbench, shell
+from support.running import ROOT, fqbench, shell
 
 import fqbench as api
 from fqbench.arrays import memory
@@ -151,3 +152,12 @@ def test_list_shows_the_tasks_that_a_field_has():
     assert "polymul:N" in listed and "ntt:N" not in listed
     described = fqbench("list", "traces", "--trace", "axpy:8").out.splitlines()[1]
     assert described.split()[:6] == ["axpy:8", "array", "a[0..7]", "b[0..7]", "s", "c[0..7]"]
+
+
+def test_the_routine_in_the_manual_works(tmp_path):
+    blocks = dict(re.findall(r"```(toml|c)\n(.*?)```", (ROOT / "docs/arrays.md").read_text(), re.S))
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "adapter.toml").write_text(blocks["toml"])
+    (folder / "dot.h").write_text(blocks["c"])
+    done = fqbench("check", "--adapters", folder, "--impl", "mine", "--field", "2^32-5")
+    assert (done.code, done.out.split()[:2]) == (0, ["mine/words", "ok"])
