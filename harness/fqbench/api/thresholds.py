@@ -31,10 +31,8 @@ class Tuned:
 
 
 def names_tasks(text: str) -> bool:
-    return (
-        text.strip().lower() in ("arrays", *TUNABLE)
-        or (":" in text
-        and bool(parse_array_tasks(text)))
+    return text.strip().lower() in ("arrays", *TUNABLE) or (
+        ":" in text and bool(parse_array_tasks(text))
     )
 
 
@@ -50,8 +48,8 @@ def largest_sizes(text: str, field: Field) -> dict[str, int]:
     tasks = parse_array_tasks(text) if ":" in text else []
     if not tasks or tasks[-1].kind.name not in TUNABLE:
         raise InputError(
-            f"with --arrays, --tune measures thresholds, and {text} has none; give polymul, matmul, "
-            "one with a largest size such as polymul:512, or nothing for both"
+            f"with --arrays, --tune measures thresholds, and {text} has none; give polymul, "
+            "matmul, one with a largest size such as polymul:512, or nothing for both"
         )
     return {tasks[-1].kind.name: tasks[-1].size}
 
@@ -90,7 +88,8 @@ def tune(
 ) -> Tuned:
     """`settings` are the header's macros. Each method meets the best mix of those before it."""
     found: dict[str, int] = {}
-    lines, cpu = [], ""
+    lines: list[str] = []
+    cpu = ""
     for name, threshold in THRESHOLDS.items():
         if macro(name) not in settings or threshold.task not in largest:
             continue

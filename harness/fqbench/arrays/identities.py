@@ -8,6 +8,10 @@ import itertools
 import math
 import random
 from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fqbench.arrays.roots import root_of_unity
 from fqbench.arrays.vectors import Array, Vectors
@@ -28,6 +32,18 @@ def trials(degree: int, points: int) -> int:
 def _large_field(p: int) -> Vectors:
     """Of that characteristic, with enough points for one trial at any size."""
     return Vectors(parse_field(f"GF({p}^{math.ceil((SOUNDNESS_BITS + 24) / math.log2(p))})"))
+
+
+def _elementwise(field: Field) -> tuple[Any, Any, Any, NDArray[Any]]:
+    """The oracle's add, sub and mul for arrays of elements, and the array [1]."""
+    arithmetic = arithmetic_of(field)
+    if field.kind == "prime":  # Its formulas take arrays as they stand.
+        one = np.ones(1, np.int64 if field.bits <= 31 else object)
+        return arithmetic.add, arithmetic.sub, arithmetic.mul, one
+    add, sub, mul = (
+        np.frompyfunc(each, 2, 1) for each in (arithmetic.add, arithmetic.sub, arithmetic.mul)
+    )
+    return add, sub, mul, np.ones(1, object)
 
 
 class Identities:
@@ -82,20 +98,17 @@ class Identities:
         if root < field.characteristic:  # Then each coordinate is transformed by itself.
             field = PrimeField(field.characteristic)
         arithmetic, found = arithmetic_of(field), []
+        add, sub, mul, one = _elementwise(field)
+        powers, square = one, arithmetic.enter(root)
+        while 2 * len(powers) < n:
+            powers, square = np.concatenate([powers, mul(powers, square)]), arithmetic.sqr(square)
         for trial in range(trials(levels, field.order)):
-            factors, weights = self._points(field, levels, trial), [1]
+            factors, weights = self._points(field, levels, trial), one
             for level in reversed(range(levels)):
-                step = arithmetic.power(arithmetic.enter(root), 1 << level)
-                scaled = itertools.accumulate(
-                    itertools.repeat(step), arithmetic.mul, initial=factors[level]
-                )
-                terms = list(map(arithmetic.mul, weights, scaled))
-                weights = [
-                    *map(arithmetic.add, weights, terms),
-                    *map(arithmetic.sub, weights, terms),
-                ]
+                terms = mul(weights, mul(powers[:: 1 << level], factors[level]))
+                weights = np.concatenate([add(weights, terms), sub(weights, terms)])
             entered = [vectors.arithmetic.enter(arithmetic.leave(each)) for each in factors]
-            found.append((entered, vectors.widened(field, map(arithmetic.leave, weights))))
+            found.append((entered, vectors.widened(field, map(arithmetic.leave, weights.tolist()))))
         return found
 
     def is_transform(self, a: Array, c: Array) -> bool:

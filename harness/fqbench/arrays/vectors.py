@@ -22,6 +22,20 @@ _MOST_TERMS = 1 << 20  # In one sum of doubles, each below 2^32.
 _MOST_TABLE = 1 << 25  # Doubles.
 
 
+def _sums_by_table(matrix: Array, images: Array, length: int, bits: int) -> Array:
+    """For each row, the XOR of the images of the bits that are set: a look-up for each byte."""
+    span, words = -(-bits // 8), images.shape[1]
+    padded = np.pad(images.reshape(length, bits, words), ((0, 0), (0, -bits % 8), (0, 0)))
+    tables = np.zeros((length * span, 1, words), np.uint64)
+    for image in padded.reshape(-1, 8, 1, words).swapaxes(0, 1):
+        tables = np.concatenate([tables, tables ^ image], axis=1)
+    columns = np.ascontiguousarray(matrix).view(np.uint8)[:, :span].reshape(-1, length * span).T
+    sums = np.zeros((columns.shape[1], words), np.uint64)
+    for table, column in zip(tables, columns, strict=True):
+        sums ^= table.take(column, axis=0)
+    return sums
+
+
 class Vectors:
     """A lone element is in the working form of `arithmetic`, unless it is called an integer."""
 
@@ -85,11 +99,11 @@ class Vectors:
         p, places = self.field.characteristic, range(self._span)
         return [p**u << _DIGIT_BITS * j for u in range(self._coefficients) for j in places]
 
-    def _digits(self, array: Array) -> NDArray[np.float64]:
+    def _digits(self, array: Array) -> NDArray[np.floating]:
         words = np.ascontiguousarray(array)
         if self._binary:
             bits = np.unpackbits(words.view(np.uint8), axis=1, count=self._span, bitorder="little")
-            return bits.astype(np.float64)
+            return bits.astype(np.float32)  # Exact to 2^24.
         digits = words.view("<u2").reshape(len(array), self._coefficients, -1)[:, :, : self._span]
         return digits.astype(np.float64).reshape(len(array), self._width)
 
@@ -128,7 +142,10 @@ class Vectors:
             return [self.sum_of_products(row, vector) for row in entries]
         basis = list(map(arithmetic.enter, home._basis))
         products = (arithmetic.leave(arithmetic.mul(x, e)) for x in vector for e in basis)
-        table = self._digits(self.from_integers(products))
+        images = self.from_integers(products)
+        if self._binary:
+            return self.elements(_sums_by_table(matrix, images, length, home._width))
+        table = self._digits(images)
         step, found = length * (_MOST_TERMS // terms), []
         for at in range(0, len(matrix), step):
             sums = home._digits(matrix[at : at + step]).reshape(-1, terms) @ table

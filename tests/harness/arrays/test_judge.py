@@ -138,6 +138,15 @@ def test_exactly_the_roots_of_the_right_order_have_an_exponent():
         assert {x: e for x, e in found.items() if e is not None} == right
 
 
+@pytest.mark.parametrize("spelling", ["GF(2^3)", "GF(2^67)", "GF(3^4)", "2^64+13", "babybear4"])
+def test_a_tall_matrix_times_a_vector(spelling):
+    """With more rows than an element has digits, it goes by tables."""
+    vectors, source = Vectors(parse_field(spelling)), np.random.default_rng(0)
+    matrix, vector = vectors.random(3 * 70, source), vectors.elements(vectors.random(3, source))
+    rows = (vectors.elements(row) for row in np.split(matrix, 70))
+    assert vectors.times(matrix, vector) == [vectors.sum_of_products(row, vector) for row in rows]
+
+
 def test_a_long_elementwise_answer_is_known_at_every_position():
     field, task = parse_field("babybear"), array_task("vec-mul", 10_007)
     judge = Judge(task, field)
