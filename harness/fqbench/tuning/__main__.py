@@ -40,6 +40,29 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _archive(text: str) -> Path:
+    if not Path(text).expanduser().is_file():
+        raise InputError(f"there is no archive {text}")
+    return Path(text).expanduser().resolve()
+
+
+def _companions(tuning: Tuning) -> list[str]:
+    """The further source packages that a library can be built with."""
+    return tuning.debian_source.split()[1:]
+
+
+def _named_companions(words: Sequence[str], tunings: Mapping[str, Tuning]) -> dict[str, Path]:
+    """Takes words such as gf2x=ARCHIVE, which need their library's word beside them."""
+    given = {name.lower(): archive for name, _, archive in (w.partition("=") for w in words)}
+    found = {}
+    for library, tuning in tunings.items():
+        for name in given.keys() & _companions(tuning):
+            if library not in given or not given[name]:
+                raise InputError(f"{name} is built with {library}; write {library} {name}=ARCHIVE")
+            found[name] = _archive(given[name])
+    return found
+
+
 def _requests(words: Sequence[str], tunings: Mapping[str, Tuning]) -> dict[str, Path | None]:
     """Library -> its archive, if one is named; each after those that it builds on."""
     requests: dict[str, Path | None] = {}
@@ -49,11 +72,9 @@ def _requests(words: Sequence[str], tunings: Mapping[str, Tuning]) -> dict[str, 
         if name not in tunings:
             hint = suggestion(name, tunings) or f"; there are {', '.join(tunings)}"
             raise InputError(f"there is no way to build {name}{hint}")
-        if named and not Path(archive).expanduser().is_file():
-            raise InputError(f"there is no archive {archive}")
         if not named and not tunings[name].debian_source:
             raise InputError(f"{name} has no Debian source; write {name}=ARCHIVE")
-        requests[name] = Path(archive).expanduser().resolve() if named else None
+        requests[name] = _archive(archive) if named else None
     order = graphlib.TopologicalSorter({name: tunings[name].after for name in requests})
     return {name: requests[name] for name in order.static_order() if name in requests}
 
@@ -61,21 +82,26 @@ def _requests(words: Sequence[str], tunings: Mapping[str, Tuning]) -> dict[str, 
 def _tune(arguments: argparse.Namespace) -> None:
     manifests = find_adapters(arguments.adapters)
     tunings = {name: each.tuning for name, each in manifests.items() if each.tuning}
-    requests = _requests(arguments.libraries, tunings)
+    given = _named_companions(arguments.libraries, tunings)
+    words = [word for word in arguments.libraries if word.partition("=")[0].lower() not in given]
+    requests = _requests(words, tunings)
     tools = dict.fromkeys(tool for name in requests for tool in ("tar", *tunings[name].tools))
     if missing := [tool for tool in tools if not shutil.which(tool)]:
         names = " ".join(tool.replace("libtoolize", "libtool") for tool in missing)
         raise InputError(f"building needs {', '.join(missing)}; on Debian, apt install {names}")
     toolchain = host_toolchains()[0]
     with tempfile.TemporaryDirectory() as scratch:
-        fetched = {}
-        if packages := [tunings[name].debian_source for name in requests if not requests[name]]:
+        archives = dict(given)
+        wanted = (tunings[name].debian_source.split() for name in requests if not requests[name])
+        if packages := [package for each in wanted for package in each if package not in given]:
             print(f"Fetching {', '.join(packages)} from Debian {arguments.suite}", file=sys.stderr)
-            fetched = fetch_sources(packages, arguments.suite, arguments.mirror, Path(scratch))
+            archives |= fetch_sources(packages, arguments.suite, arguments.mirror, Path(scratch))
         for name, named in requests.items():
-            archive = named or fetched[tunings[name].debian_source]
+            tuning, jobs = tunings[name], max(1, arguments.jobs)
+            archive = named or archives[tuning.debian_source.split()[0]]
+            companions = {each: archives[each] for each in _companions(tuning) if each in archives}
             print(f"Building {archive.name}; the log is in {records_folder()}", file=sys.stderr)
-            if not install(name, tunings[name], archive, toolchain, max(1, arguments.jobs)):
+            if not install(name, tuning, archive, toolchain, jobs, companions):
                 print("  already built", file=sys.stderr)
     roster = Roster(list(requests), arguments.adapters, toolchains=[toolchain])
     for library in roster.libraries:

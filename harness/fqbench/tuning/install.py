@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -56,13 +56,21 @@ def uninstall() -> None:
         records_folder().rmdir()
 
 
-def install(name: str, tuning: Tuning, archive: Path, toolchain: Toolchain, jobs: int) -> bool:
-    """False if the same archive was already built in the same way.
+def install(
+    name: str,
+    tuning: Tuning,
+    archive: Path,
+    toolchain: Toolchain,
+    jobs: int,
+    companions: Mapping[str, Path],
+) -> bool:
+    """False if the same archives were already built in the same way.
 
     The script installs into a staging folder, so a build that stops halfway changes nothing.
     """
     prefix, record = tuned_prefix(), records_folder() / f"{name}.json"
     recipe = archive.read_bytes() + tuning.script.read_bytes() + toolchain.description.encode()
+    recipe += b"".join(each.read_bytes() for each in companions.values())
     digest = hashlib.sha256(recipe).hexdigest()
     before = _read_record(record)
     if before.get("digest") == digest and before.get("contents") == _contents(before["files"]):
@@ -71,12 +79,16 @@ def install(name: str, tuning: Tuning, archive: Path, toolchain: Toolchain, jobs
     with tempfile.TemporaryDirectory(dir=record.parent) as scratch:
         stage = Path(scratch) / "stage"
         source = _unpack(archive, Path(scratch) / "source")
+        unpacked = {
+            f"SOURCE_{companion.upper()}": str(_unpack(each, Path(scratch) / f"with-{companion}"))
+            for companion, each in companions.items()
+        }
         log = record.with_suffix(".log")
         with open(log, "w") as output:
             status = subprocess.call(
                 ["sh", str(tuning.script)],
                 cwd=source,
-                env=_environment(toolchain, stage, jobs),
+                env=_environment(toolchain, stage, jobs) | unpacked,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
