@@ -15,3 +15,8 @@ by-hand *args:
 headline *args:
     @python -P -m fqbench bench headline --lib gmp@packaged --lib gmp@tuned \
         --lib ntl@packaged --lib ntl@tuned --lib flint@packaged --lib flint@tuned "$@"
+
+# Compare the libraries' figures in the array tasks with calls written by hand
+[no-exit-message]
+by-hand-arrays *args:
+    @python -P {{ quote(root / "scripts/by_hand/arrays.py") }} "$@"

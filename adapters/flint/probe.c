@@ -1,4 +1,5 @@
 #define _GNU_SOURCE
+#include "blas_handicap.h"
 #include "gmp_handicap.h"
 
 #include <flint/nmod_vec.h>
@@ -20,7 +21,9 @@
 #define PRODUCTS "mul, mul_wide, "
 #define POWERS "mul, mul_wide, sqr, sqr_wide, sqrt, frobenius, "
 static const char *const USES_FFT_SMALL[] = {
-    "arrays",
+    "arrays, ntt, intt, degree=..1, bits=..50",
+    "arrays, polymul",
+    "arrays, matmul, degree=2..",
     "fq_nmod, " POWERS "prime=..23, degree=186..256",
     "fq_nmod, " POWERS "prime=..3, degree=331..512",
     "fq_nmod, " POWERS "prime=..3, degree=551..",
@@ -49,16 +52,33 @@ static void print_narrow_handicaps(void) {
     for (size_t i = 0; i < sizeof USES_FFT_SMALL / sizeof *USES_FFT_SMALL; i++)
       printf("handicap only(%s) built without fft_small\n", USES_FFT_SMALL[i]);
 #endif
-#if !(FLINT_USES_BLAS + 0)
-  puts("handicap only(arrays) built without BLAS");
+#if defined(__x86_64__) && !(FLINT_HAVE_FFT_SMALL + 0)
+  /* configure leaves fft_small out only where it may not use AVX2. */
+  if (__builtin_cpu_supports("avx2"))
+    puts("handicap only(arrays, vec-add, axpy, dot, matmul, bits=..64) built without AVX2");
+#endif
+#if FLINT_USES_BLAS + 0
+  print_blas_handicap(RTLD_DEFAULT, "arrays, matmul");
+#else
+  puts("handicap only(arrays, matmul) built without BLAS");
+#endif
+#if __FLINT_RELEASE < 30200
+  puts("handicap only(arrays) older than 3.2, so its array routines are not entered");
 #endif
 }
 
 int main(void) {
   printf("version %s\n", flint_version);
 #if __FLINT_RELEASE >= 30200
-  puts("feature mpn_mod");
+  puts("feature mpn_mod\nfeature arrays");
 #endif
+#if FLINT_HAVE_FFT_SMALL + 0
+  puts("feature fft_small");
+#endif
+#if FLINT_USES_BLAS + 0
+  puts("feature blas");
+#endif
+  if (dlsym(RTLD_DEFAULT, "_nmod_vec_invert")) puts("feature vec_invert");
 #ifdef GR_NMOD_REDC_CTX
   puts("feature nmod_redc");
 #endif

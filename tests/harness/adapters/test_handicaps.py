@@ -1,6 +1,7 @@
 """What the probes find, and the cells on which it is flagged."""
 
 import platform
+import re
 import shutil
 import subprocess
 
@@ -19,6 +20,10 @@ on_x86 = pytest.mark.skipif(
 )
 
 
+def packaged(impl):
+    return Roster([impl], libs=[f"{impl.partition('/')[0]}@packaged"])
+
+
 def notes(roster, spelling, trace):
     field = parse_field(spelling)
     (contestant,) = roster.contestants(field, host_machine())
@@ -26,7 +31,7 @@ def notes(roster, spelling, trace):
 
 
 def build_probe(adapter, program, *flags):
-    roster = Roster([adapter])
+    roster = packaged(adapter)
     (library,), toolchain = roster.installed(adapter), roster.toolchains[0]
     (source,) = (data_folder("adapters") / adapter).glob("probe.c*")
     compiler = toolchain.cc if source.suffix == ".c" else toolchain.cxx
@@ -58,21 +63,27 @@ def test_what_gmps_fat_build_chooses_on_other_processors(tmp_path):
 @pytest.mark.parametrize(
     ("adapter", "macros", "lacks"),
     [
-        ("flint", ["FLINT_HAVE_FFT_SMALL", "FLINT_USES_BLAS"], ["fft_small", "BLAS"]),
-        ("ntl", ["NTL_HAVE_AVX"], ["AVX"]),
+        ("flint", ["FLINT_HAVE_FFT_SMALL", "FLINT_USES_BLAS"], ["fft_small", "AVX2", "BLAS"]),
+        (
+            "ntl",
+            ["NTL_HAVE_AVX2", "NTL_HAVE_AVX512F", "NTL_ENABLE_AVX_FFT"],
+            ["AVX2", "its AVX FFT"],
+        ),
     ],
 )
 def test_packaged_builds_lack_their_array_code(adapter, macros, lacks, tmp_path):
-    (library,) = Roster([adapter]).installed(adapter)
-    assert [each.split()[2] for each in library.narrow_handicaps_told] == lacks
+    (library,) = packaged(adapter).installed(adapter)
+    told = [each.partition(" (")[0] for each in library.narrow_handicaps_told]
+    assert told == [f"built without {lack}" for lack in lacks]
     assert not any(lack in each for lack in lacks for each in library.handicaps)
     probe = build_probe(adapter, tmp_path / "probe", *(f"-D{macro}=1" for macro in macros))
-    assert "only(" not in subprocess.run([probe], capture_output=True, text=True, check=True).stdout
+    said = subprocess.check_output([probe], text=True)
+    assert not re.search(r"only\(.*built without", said)
 
 
 @on_x86
 def test_fft_small_is_flagged_only_on_long_products():
-    roster = Roster(["flint/fq_nmod"])
+    roster = packaged("flint/fq_nmod")
     flagged = ("handicapped in this field: built without fft_small",)
     for spelling in ("GF(2^233)", "GF(2^409)", "GF(2^571)", "GF(65537^128)"):
         assert notes(roster, spelling, "mul") == flagged, spelling

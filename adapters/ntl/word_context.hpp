@@ -1,0 +1,28 @@
+// zz_p itself, whose modulus is global and is set for each task.
+#include <NTL/lzz_pX.h>
+#include <NTL/mat_lzz_p.h>
+
+#include "status.hpp"
+
+using fqb_elt = NTL::zz_p;
+struct fqb_ctx {
+  long p;
+};
+
+FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) { ctx->p = field->prime[0]; }
+FQB_INLINE void fqb_load(fqb_ctx *ctx, fqb_elt *r, const uint8_t *bytes) {
+  r->LoopHole() = *reinterpret_cast<const long *>(bytes);
+}
+FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) {
+  *reinterpret_cast<long *>(bytes) = rep(*a);
+}
+
+// Transforms of that length run modulo p if it has the roots, and else modulo the fewest primes
+// that suffice. NTL takes no FFT prime below 11.
+static void set_modulus(long p, long length) {
+  long depth = NTL::NextPowerOfTwo(length);
+  if (p > 7 && NTL::CalcMaxRoot(p) >= depth)
+    NTL::zz_p::UserFFTInit(p);
+  else
+    NTL::zz_p::init(p, depth);
+}

@@ -1,0 +1,90 @@
+"""Compares each library's best figure in the array tasks with calls written by hand.
+
+The programs of arrays/ time every routine that a library has for a task, by a clock of their own.
+Arguments name libraries, fields or tasks, to measure fewer. Exits with 1 if the harness's best
+figure for a library is over 5% above the best by hand.
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from fqbench.adapters.roster import Roster
+from fqbench.build.cache import compile_cached
+from fqbench.fields.reader import parse_field
+
+PROGRAMS = {path.stem: path for path in sorted(Path(__file__).with_suffix("").glob("*.c*"))}
+FIELDS = ["babybear", "ntt50", "goldilocks", "bls12-381-scalar"]
+TASKS = [
+    "dot:1024", "ntt:1024", "ntt:65536", "polymul:16", "polymul:256", "polymul:4096",
+    "matmul:64", "matmul:256",
+]  # fmt: skip
+TOLERANCE = 1.05
+PROCESSES = 3
+
+
+def build(name: str) -> list[Path]:
+    """A program for each build of the library that a run would use."""
+    roster, source = Roster([name]), PROGRAMS[name]
+    toolchain = roster.toolchains[0]
+    command = [toolchain.cc if source.suffix == ".c" else toolchain.cxx, *toolchain.flags]
+    return [
+        compile_cached(
+            [*command, *library.compile_flags],
+            source,
+            ".run",
+            [*library.link_flags, *["-lblas"] * (name == "givaro")],
+            library.files,
+        )
+        for library in roster.libraries
+    ]
+
+
+def by_hand(programs: list[Path], field: str, task: str) -> list[tuple[float, str]]:
+    """The cycles and the name of each routine, in each process."""
+    words = [str(parse_field(field).order), *task.split(":")]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    said = "".join(
+        subprocess.check_output([program, *words], text=True, env=environment)
+        for program in programs * PROCESSES
+    )
+    return [(float(x), name) for x, name in (line.split(" ", 1) for line in said.splitlines())]
+
+
+def by_harness(name: str, field: str, task: str) -> tuple[float, str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [sys.executable, "-m", "fqbench", "bench", "--impl", name, "--field", field]
+        command += ["--trace", task, "--format", "csv", "--out", f"{scratch}/run.jsonl"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{done.stdout}{done.stderr}\nthe run failed")
+    rows = csv.DictReader(done.stdout.splitlines())
+    return min((float(row["cycles"]), row["impl"]) for row in rows if row["cycles"])
+
+
+def main(words: list[str]) -> int:
+    if unknown := set(words) - {*PROGRAMS, *FIELDS, *TASKS}:
+        sys.exit(f"{min(unknown)} is none of {', '.join([*PROGRAMS, *FIELDS, *TASKS])}")
+    names, fields, tasks = (
+        [word for word in every if word in words] or every for every in ([*PROGRAMS], FIELDS, TASKS)
+    )
+    print(f"{'':53}{'harness':>12}{'by hand':>12}{'ratio':>7}")
+    worst = 0.0
+    for name in names:
+        programs = build(name)
+        for field in fields:
+            for task in tasks:
+                if timed := by_hand(programs, field, task):
+                    (hand, routine), (ours, impl) = min(timed), by_harness(name, field, task)
+                    worst = max(worst, ours / hand)
+                    figures = f"{ours:12.0f}{hand:12.0f}{ours / hand:7.2f}"
+                    print(f"{impl:22}{field:17}{task:14}{figures}  {routine}", flush=True)
+    print(f"The worst ratio is {worst:.2f}")
+    return int(worst > TOLERANCE)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
