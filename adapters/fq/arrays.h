@@ -30,7 +30,7 @@ static void *fq_room(size_t bytes) {
 
 FQB_INLINE void fqb_arrays_prepare(fqb_ctx *ctx, fqb_arrays *call, const fqb_task *task) {
   (void)ctx;
-  const size_t n = call->n = task->n;
+  const size_t n = fq_size = call->n = task->n;
   call->task = task;
   call->a = (fq_k_elt *)fq_room(task->elements * sizeof(fq_k_elt));
   call->b = (fq_k_elt *)fq_room(task->elements * sizeof(fq_k_elt));
@@ -65,6 +65,7 @@ FQB_INLINE void fqb_arrays_load(fqb_ctx *ctx, fqb_arrays *call, const uint8_t *a
 
 FQB_INLINE void fqb_arrays_run(fqb_ctx *ctx, fqb_arrays *call) {
   (void)ctx;
+  fq_size = call->n;
 #if FQB_TASK == FQB_VEC_ADD
   fq_k_add_array(call->c, call->a, call->b, call->n);
 #elif FQB_TASK == FQB_VEC_MUL

@@ -1,6 +1,7 @@
 """Enters each kernel of the generator's catalog as a variant."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from fqbench import version
@@ -12,6 +13,7 @@ from fqbench.generate import field_spec
 from fqcore.operations import MEMBERS
 from fqcore.tasks import TASKS
 from fqgen import catalog, header
+from fqgen.arrays import thresholds
 from fqgen.kernel import Kernel
 from fqgen.request import Extension, FieldSpec, Machine
 
@@ -21,6 +23,7 @@ _TAG = "k"  # members.h uses the names with this tag.
 _ALWAYS = {"add", "sub", "neg", "mul", "sqr", "inv", "cswap", "pin"}
 _FUNCTIONS = {"vec-add": "add_array", "vec-mul": "mul_array", "batch-inv": "inv_array"}
 _ORDERS = {"ntt": "bit-reversed output", "intt": "bit-reversed input"}
+_SIZE = "static size_t fq_size;"  # The task's, for trials of thresholds. arrays.h sets it.
 _GENERATOR = digest(*map(file_digest, source_files(Path(catalog.__file__).parent)))
 
 
@@ -37,8 +40,13 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
 
 
 def unlisted(name: str, field: Field, machine: Machine) -> Variant | None:
-    """A combination of methods that runs only when it is named in full."""
+    """A combination of methods, or of thresholds, that runs only when it is named in full."""
     spec = field_spec(field)
+    if spec and (trial := thresholds.trial_thresholds(name)):
+        usual = catalog.with_arrays(spec, machine)[:1]
+        return next(
+            (_trial(name, array_variant(each, spec, machine), trial) for each in usual), None
+        )
     kernel = catalog.find(spec, machine, name) if spec else None
     return variant(kernel, spec, machine) if spec and kernel else None
 
@@ -80,7 +88,7 @@ def array_variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
     def source() -> str:
         switch = "#define FQ_HAS_FROM_COEFFICIENTS" * isinstance(spec, Extension)
         declarations = _declarations(kernel, spec, machine)
-        return "\n".join([header.prelude(), declarations, switch, '#include "arrays.h"\n'])
+        return "\n".join([header.prelude(), _SIZE, declarations, switch, '#include "arrays.h"\n'])
 
     routines = tuple(
         Routine(
@@ -101,3 +109,9 @@ def array_variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
         radix_bits=kernel.radix_bits,
         routines=routines,
     )
+
+
+def _trial(name: str, usual: Variant, sizes: dict[str, int]) -> Variant:
+    spelt = {k: "fq_size" if n == thresholds.AT_SIZE else n for k, n in sizes.items()}
+    flags = tuple(f"-DFQ_K_{thresholds.macro(k)}={n}" for k, n in spelt.items())
+    return replace(usual, name=name, flags=flags, default=False)

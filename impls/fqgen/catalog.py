@@ -1,5 +1,6 @@
 """Every kernel that there is for a field. Listing them writes no code."""
 
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 from fqgen.families import arrays, binary, extension, limbs, saturated, small
@@ -22,9 +23,11 @@ def candidates(field: FieldSpec, machine: Machine) -> list[Kernel]:
     )
 
 
-def with_arrays(field: FieldSpec, machine: Machine) -> list[Kernel]:
+def with_arrays(
+    field: FieldSpec, machine: Machine, thresholds: Mapping[str, int] | None = None
+) -> list[Kernel]:
     """The kernels that have array functions too. The first is the default."""
-    return arrays.kernels(field, machine) if candidates(field, machine) else []
+    return arrays.kernels(field, machine, thresholds or {})
 
 
 def find(field: FieldSpec, machine: Machine, variant: str) -> Kernel | None:
@@ -40,7 +43,8 @@ def choose(field: FieldSpec, machine: Machine, variant: str | None = None) -> Ke
         raise ValueError("the generator has no kernel for this field")
     if variant is None:
         return kernels[0]
-    if kernel := find(field, machine, variant):
+    named = (each for each in with_arrays(field, machine) if each.name == variant)
+    if kernel := next(named, None) or find(field, machine, variant):
         return kernel
     listed = [kernel.name for kernel in kernels]
     known = listed + [kernel.name for kernel in saturated.combinations(field, machine)]

@@ -14,6 +14,11 @@ __all__ = ["generate", "prelude", "wrap"]
 
 PORTABLE = Machine("portable")
 _CONSTANT_TIME = "The running time is independent of elements, if that of the multiplier is."
+_ARRAYS = (
+    "Arrays may overlap only where a function says so. Nothing allocates: a plan and a scratch "
+    "space come from malloc or the like, and are quickest at a multiple of 64, as arrays are. "
+    "Scratch keeps traces of the operands. Doubles must round to nearest, as they do by default."
+)
 
 
 def generate(
@@ -43,6 +48,7 @@ def _banner(kernel: Kernel, field: FieldSpec, module: Module, tag: str, command:
         f"NOT constant-time: {leaky}." if leaky else _CONSTANT_TIME,
         "The destination comes first, and any arguments may alias. Bytes are little-endian. "
         "Define FQ_VERIFY to assert the invariants, and FQ_PORTABLE to leave out the assembly.",
+        *[_ARRAYS] * kernel.arrays,
         "This file is yours to use for any purpose, with no conditions and no warranty.",
     ]
     lines = [line for text in paragraphs for line in [*textwrap.wrap(text, 96), ""]]

@@ -35,6 +35,7 @@ class Kernel:
     default: bool = True  # A likely winner, not one that is there for comparison.
     focus: frozenset[str] = frozenset()  # If any: it differs from a sibling only in these.
     run_time_modulus: bool = False  # It has `ctx` and `setup`, and functions take `&ctx` first.
+    arrays: bool = False  # It has the functions of arrays/exports.py.
     # What `emit` prints for `machine`. Given the field, they have a header's derived functions too.
     modules: Callable[[FieldSpec | None], Sequence[Module]] = field(
         default=lambda _: (), repr=False, compare=False

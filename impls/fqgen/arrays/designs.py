@@ -19,9 +19,10 @@ from fqgen.arrays.routines import Choices, Condition, Method, always, at_least, 
 from fqgen.arrays.strassen import strassen
 from fqgen.arrays.strips import Packed, PackedExtension, Strip
 from fqgen.arrays.sums.halves import Halves
-from fqgen.arrays.sums.limbs import Whole, in_limbs
+from fqgen.arrays.sums.limbs import in_limbs
 from fqgen.arrays.sums.sums import Elements, Sums
 from fqgen.arrays.sums.targets import RESIDUE, InField, InResidues, Target
+from fqgen.arrays.sums.whole import Whole
 from fqgen.arrays.thresholds import Thresholds
 from fqgen.arrays.transforms import Transforms
 from fqgen.arrays.units import Unit
@@ -218,7 +219,7 @@ class PrimeDesign(Design):
         if direct >= 32:
             method = convolutions.directly(self.transforms, self.modulus_row(convolves=True))
             found.append((_up_to(reached("transform"), direct), method))
-        if direct < longest:
+        if direct < longest or not isinstance(self.field, OneWord):
             modular = Transforms(word_ring(RESIDUE, PRIMES, self.unit), ADICITY)
             for each in self._systems(longest):
                 wanted = _up_to(reached("primes"), min(each.most, 1 << ADICITY - 1))

@@ -20,7 +20,7 @@ def _finish(
 
 
 def dot(sums: Sums) -> Function:
-    @routine(sums.element, "r a b n", sums.word)
+    @routine(sums.element, "r a b n", sums.word, schedule=True)
     def dot(code: Builder, r: Place, a: Place, b: Place, n: Value) -> None:
         """*r = the sum of a[i]*b[i] for i < n"""
         result, part = code.local("result", sums.element), code.local("part", sums.element, 1)
@@ -47,7 +47,7 @@ def dot_in_strips(strip: Strip) -> Function:
     """Each product is reduced."""
     narrow = Elements(strip.field)
 
-    @routine(strip.element, "r a b n", strip.word)
+    @routine(strip.element, "r a b n", strip.word, schedule=True)
     def dot(code: Builder, r: Place, a: Place, b: Place, n: Value) -> None:
         """*r = the sum of a[i]*b[i] for i < n"""
         code.clear(totals := code.local("totals", strip.element, strip.lanes))

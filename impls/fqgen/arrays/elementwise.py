@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from fqgen.arrays.routines import Program, routine
+from fqgen.arrays.routines import Program, in_groups, routine
 from fqgen.arrays.strips import Strip
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Callee, Function
@@ -36,18 +36,26 @@ def elementwise(name: str, strip: Strip) -> Function:
         operands = dict(zip(names, places, strict=True))
         fixed = {"s": strip.spread(code, operands["s"])} if "s" in operands else {}
         whole = n - n % strip.lanes
-        for i in code.loop(whole, step=strip.lanes):
-            values = [fixed.get(k) or strip.load(code, operands[k].onward(i)) for k in names]
-            strip.store(code, r.onward(i), formula(strip, code, *values))
+        for indices in in_groups(code, 0, whole, strip.lanes, strip.abreast):
+            results = [
+                formula(
+                    strip,
+                    code,
+                    *(fixed.get(k) or strip.load(code, operands[k].onward(i)) for k in names),
+                )
+                for i in indices
+            ]
+            for i, result in zip(indices, results, strict=True):
+                strip.store(code, r.onward(i), result)
         if strip.lanes > 1:
             with code.when(n - whole):
                 rest = [each.onward(0 if k in fixed else whole) for k, each in operands.items()]
                 code.call(elementwise(name, Strip(strip.field)), r.onward(whole), *rest, n - whole)
 
-    record: Callable[[Program], Function] = routine(strip.element, f"r {listed} n", strip.word)
-    doc = (
-        f"r[i] = {meaning} for i < n. r may be an operand's array{', without s' * ('s' in names)}."
+    record: Callable[[Program], Function] = routine(
+        strip.element, f"r {listed} n", strip.word, schedule=True
     )
+    doc = f"r[i] = {meaning} for i < n. r may be {' or '.join(k for k in names if k != 's')}."
     return replace(record(program), name=name, doc=doc)
 
 
@@ -57,26 +65,36 @@ def inverses(strip: Strip, batch_inv: Callee) -> Function:
     step = chains * strip.lanes
     starts = range(0, step, strip.lanes)
 
-    @routine(strip.element, "r a n", strip.word)
+    @routine(strip.element, "r a n", strip.word, schedule=True)
     def inv_array(code: Builder, r: Place, a: Place, n: Value) -> None:
         """r[i] = 1/a[i] for i < n, where no a[i] is 0. Quicker than batch_inv, but r is not a."""
+
+        def loaded(array: Place) -> list[Any]:
+            return [strip.load(code, array.onward(at)) for at in starts]
+
+        def stored(array: Place, strips: list[Any]) -> None:
+            for at, x in zip(starts, strips, strict=True):
+                strip.store(code, array.onward(at), x)
+
         whole = n - n % step
         running, inverted = (code.local(name, strip.element, 2 * step) for name in ("x", "y"))
         for i in code.loop(step):
             strip.field.set(code, running[i], 1)
         for i in code.loop(whole, step=step):
-            for at in starts:
-                before, x = strip.load(code, running.onward(at)), strip.load(code, a.onward(i + at))
-                strip.store(code, r.onward(i + at), before)
-                strip.store(code, running.onward(at), strip.mul(code, x, before))
+            pairs = loaded(running), loaded(a.onward(i))
+            products = [strip.mul(code, x, before) for before, x in zip(*pairs, strict=True)]
+            stored(r.onward(i), pairs[0])
+            stored(running, products)
         code.copy(running.onward(step), a.onward(whole), n - whole)
         code.call(batch_inv, inverted, running, n - whole + step)
         code.copy(r.onward(whole), inverted.onward(step), n - whole)
         for i in code.loop(whole // step, downwards=True):
-            for at in starts:
-                places = inverted.onward(at), a.onward(i * step + at), r.onward(i * step + at)
-                inverse, x, before = (strip.load(code, each) for each in places)
-                strip.store(code, places[0], strip.mul(code, inverse, x))
-                strip.store(code, places[2], strip.mul(code, inverse, before))
+            inverses, target = loaded(inverted), r.onward(i * step)
+            rest, results = (
+                [strip.mul(code, *pair) for pair in zip(inverses, loaded(each), strict=True)]
+                for each in (a.onward(i * step), target)
+            )
+            stored(inverted, rest)
+            stored(target, results)
 
     return inv_array

@@ -66,7 +66,14 @@ class _Blocked:
     def tile(self) -> Function:
         sums, slots = self.sums, self.slots
 
-        @routine(sums.element, f"r ldr a b count {sums.context}", sums.word, a=slots, b=slots)
+        @routine(
+            sums.element,
+            f"r ldr a b count {sums.context}",
+            sums.word,
+            schedule=True,
+            a=slots,
+            b=slots,
+        )
         def tile(
             code: Builder, r: Place, ldr: Value, a: Place, b: Place, count: Value, *m: Place
         ) -> None:

@@ -26,7 +26,9 @@ class Plans:
 
     def _slots(self, n: Value) -> tuple[Index, Index]:
         lanes, width = self.ring.lanes, self.ring.width
-        return (n // (2 * lanes) + lanes**2 + 1) * width, n // lanes * ((lanes - 1) * width)
+        return (n // (2 * lanes) + self.ring.shortest + 1) * width, n // lanes * (
+            (lanes - 1) * width
+        )
 
     def size(self, code: Builder, n: Value) -> Index:
         tables = sum(words_for(self.ring.slot, count) for count in self._slots(n))
@@ -85,7 +87,7 @@ class Plans:
             for bit in code.loop(self.adicity - 1, downwards=True):
                 code.store(roots[bit], code.load(r[0]))
                 ring.multiply_powers(r[0], r[0], r[0])
-            wide = at_least(code, n, lanes**2)
+            wide = at_least(code, n, self.ring.shortest)
             self._fill(
                 ring,
                 roots,

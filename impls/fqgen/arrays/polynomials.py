@@ -34,7 +34,7 @@ def schoolbook(sums: Sums) -> Method:
     lanes, narrow = sums.lanes, schoolbook(sums.narrow()) if sums.lanes > 1 else None
     stride = longest_schoolbook(sums) + 3 * lanes
 
-    @routine(sums.element, "r a b n scratch", sums.word)
+    @routine(sums.element, "r a b n scratch", sums.word, schedule=True)
     def by_schoolbook(
         code: Builder, r: Place, a: Place, b: Place, n: Value, scratch: Place
     ) -> None:

@@ -1,9 +1,10 @@
 """What array routines share: their parameters, their scratch space, and the choice of a method."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from fqgen.arrays.units import free_registers
 from fqgen.ir.builder import Builder, define
 from fqgen.ir.functions import Function, Linkage
 from fqgen.ir.places import Place, Role, Storage, public
@@ -36,6 +37,7 @@ def routine(
     listed: str,
     word: Word = U64,
     linkage: Linkage = "called",
+    schedule: bool = False,
     **others: Pointer,
 ) -> Callable[[Program], Function]:
     """Records the function that it decorates, under that one's name and docstring."""
@@ -43,7 +45,8 @@ def routine(
     def record(program: Program) -> Function:
         doc = " ".join((program.__doc__ or "").split())
         given = parameters(element, listed, **others)
-        return define(program.__name__, doc, word, given, program, linkage)
+        function = define(program.__name__, doc, word, given, program, linkage)
+        return replace(function, registers=free_registers(word) * schedule)
 
     return record
 

@@ -14,6 +14,8 @@ from fqgen.ir.types import U64, Word
 class Strip:
     """This one is a single element of any field. `ops` computes on strips, in the type `word`."""
 
+    abreast = 1  # How many are worth interleaving.
+
     def __init__(self, field: AnyField) -> None:
         self.field, self.element = field, field.element
         self.ops: AnyField = Called(field)
@@ -40,6 +42,8 @@ class Strip:
 
 class Packed(Strip):
     """A prime of one word, with an element in each lane."""
+
+    abreast = 4
 
     def __init__(self, field: OneWord, word: Word) -> None:
         super().__init__(field)

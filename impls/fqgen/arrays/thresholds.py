@@ -1,5 +1,6 @@
 """The sizes from which each method takes over. They are macros, so a build can change them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from fqgen.ir.builder import Builder
 from fqgen.ir.values import Value
 
 NEVER = 1 << 31
+AT_SIZE = 0  # In a trial: from the size of the task, so at its top level alone.
+_TRIAL = "arrays-from-"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,19 @@ THRESHOLDS = {
 
 def macro(name: str, prefix: str = "") -> str:
     return f"{prefix}{name.upper()}_FROM"
+
+
+def trial_name(thresholds: Mapping[str, int]) -> str:
+    """That of the variant which has these, and uses no other method."""
+    sizes = (thresholds.get(name, NEVER) for name in THRESHOLDS)
+    return _TRIAL + ".".join("x" if size == NEVER else str(size) for size in sizes)
+
+
+def trial_thresholds(name: str) -> dict[str, int] | None:
+    sizes = name.removeprefix(_TRIAL).split(".") if name.startswith(_TRIAL) else []
+    if len(sizes) != len(THRESHOLDS) or not all(re.fullmatch(r"x|[0-9]{1,9}", n) for n in sizes):
+        return None
+    return {k: NEVER if n == "x" else int(n) for k, n in zip(THRESHOLDS, sizes, strict=True)}
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ one twiddle. A pass does two layers, and a span that fits the first cache is fin
 next is begun. For the last layers, which lie within a vector, a square of lanes is transposed.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -19,7 +18,7 @@ from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Function
 from fqgen.ir.places import Place
 from fqgen.ir.types import size_in_bytes
-from fqgen.ir.values import Value
+from fqgen.ir.values import Index, Value
 
 _SPAN_BYTES = 1 << 14
 
@@ -32,27 +31,29 @@ def layers(
     depth = len(xs).bit_length() - 1
     for layer in range(depth) if forward else reversed(range(depth)):
         half = len(xs) >> layer + 1
-        firsts = [i for i in range(len(xs)) if not i & half]
-        for at in range(0, len(firsts), ring.abreast):
-            batch = [(i, twiddle(layer, i // (2 * half))) for i in firsts[at : at + ring.abreast]]
-            with ring.code.side_by_side() if ring.abreast > 1 else nullcontext():
-                for i, w in batch:
-                    twice = forward and layer % 2 == 0 and i % half < half // 2
-                    x, y = ring.lighten(xs[i]) if twice else xs[i], xs[i + half]
-                    xs[i], xs[i + half] = (ring.forward if forward else ring.backward)(x, y, w)
+        for i in (i for i in range(len(xs)) if not i & half):
+            twice = forward and layer % 2 == 0 and i % half < half // 2
+            operands = ring.lighten(xs[i]) if twice else xs[i], xs[i + half]
+            butterfly = ring.forward if forward else ring.backward
+            xs[i], xs[i + half] = butterfly(*operands, twiddle(layer, i // (2 * half)))
     return xs
 
 
 @dataclass(frozen=True)
 class _Passes:
-    """The functions for one direction. Each takes the plan, and a table in it."""
+    """The functions for one direction. Each takes the plan, and a table in it.
+
+    A loop's body has `abreast` independent parts, and makes no store until all have loaded.
+    """
 
     ring: Ring[Any]
     forward: bool
 
     def _routine(self, listed: str) -> Callable[[Program], Function]:
         ring = self.ring
-        return routine(ring.element, f"{listed} plan w", ring.word, w=(ring.slot, "in"))
+        return routine(
+            ring.element, f"{listed} plan w", ring.word, schedule=True, w=(ring.slot, "in")
+        )
 
     @cache  # noqa: B019
     def outer(self, radix: int) -> Function:
@@ -63,18 +64,39 @@ class _Passes:
             """The layers of block 0, between elements and values."""
             ring, part = self.ring.on(code, plan), n // radix
             scale, quarter = ring.twiddle(w), ring.twiddle(w.onward(2 * ring.width))
-            for i in code.loop(part, step=ring.lanes):
-                places = [a.onward(i + k * part) for k in range(radix)]
-                xs = [ring.read(each) if forward else ring.load(each, False) for each in places]
-                for k, x in enumerate(
-                    layers(ring, xs, lambda _, j: quarter if j else None, forward)
-                ):
+            for i in code.loop(part, step=ring.abreast * ring.lanes):
+                results: list[tuple[Value, Any]] = []
+                for start in range(0, ring.abreast * ring.lanes, ring.lanes):
+                    starts = [i + k * part + start for k in range(radix)]
+                    places = map(a.onward, starts)
+                    xs = [ring.read(each) if forward else ring.load(each, False) for each in places]
+                    xs = layers(ring, xs, lambda _, j: quarter if j else None, forward)
+                    results += zip(starts, xs, strict=True)
+                for at, x in results:
                     if forward:
-                        ring.store(r.onward(i + k * part), x, True)
+                        ring.store(r.onward(at), x, True)
                     else:
-                        ring.write(r.onward(i + k * part), ring.times(x, scale))
+                        ring.write(r.onward(at), ring.times(x, scale))
 
         return outer
+
+    def _twiddles(self, ring: Ring[Any], w: Place, k: Value) -> Callable[[int, int], Twiddle]:
+        found = [ring.twiddle(w.onward((i + 1) * ring.width)) for i in (k, 2 * k, 2 * k + 1)]
+        return lambda layer, j: found[layer + j]
+
+    def _quarters(
+        self,
+        ring: Ring[Any],
+        part: Index,
+        blocks: Iterable[tuple[Place, Callable[[int, int], Twiddle]]],
+    ) -> None:
+        results: list[tuple[Place, Any]] = []
+        for start, twiddle in blocks:
+            places = [start.onward(j * part) for j in range(4)]
+            xs = [ring.load(each, self.forward) for each in places]
+            results += zip(places, layers(ring, xs, twiddle, self.forward), strict=True)
+        for place, x in results:
+            ring.store(place, x, self.forward)
 
     @cached_property
     def inner(self) -> Function:
@@ -84,61 +106,73 @@ class _Passes:
         ) -> None:
             """Two layers of `count` blocks of that size, which are numbered from `first`."""
             ring, part = self.ring.on(code, plan), size >> 2
-            for block in code.loop(count):
-                k = first + block
-                indices = (k, 2 * k, 2 * k + 1)
-                ws = [ring.twiddle(w.onward((index + 1) * ring.width)) for index in indices]
-                for i in code.loop(block * size + part, block * size, ring.lanes):
-                    places = [r.onward(i + j * part) for j in range(4)]
-                    xs = [ring.load(each, self.forward) for each in places]
-                    xs = layers(ring, xs, lambda layer, j: ws[layer + j], self.forward)  # noqa: B023
-                    for place, x in zip(places, xs, strict=True):
-                        ring.store(place, x, self.forward)
+            lanes, abreast = ring.lanes, range(ring.abreast)
+            wide = at_least(code, part, ring.abreast * lanes)
+            for block in code.loop(count * wide):
+                twiddle = self._twiddles(ring, w, first + block)
+                for i in code.loop(block * size + part, block * size, ring.abreast * lanes):
+                    self._quarters(
+                        ring, part, [(r.onward(i + k * lanes), twiddle) for k in abreast]
+                    )
+            for block in code.loop(
+                count * (wide ^ 1) if ring.abreast > 1 else 0, step=ring.abreast
+            ):
+                starts = (r.onward(block * (4 * lanes) + k * 4 * lanes) for k in abreast)
+                twiddles = (self._twiddles(ring, w, first + block + k) for k in abreast)
+                self._quarters(ring, lanes, zip(starts, twiddles, strict=True))
 
         return inner
+
+    def _square(self, ring: Ring[Any], a: Place, w: Place, ordered: bool) -> list[Any]:
+        forward, lanes = self.forward, ring.lanes
+
+        def twiddle(layer: int, j: int) -> Twiddle:
+            return ring.twiddles(w.onward(((1 << layer) - 1 + j) * ring.width * lanes))
+
+        places = (a.onward(k * lanes) for k in range(lanes))
+        xs = [ring.read(at) if ordered and not forward else ring.load(at, forward) for at in places]
+        xs = layers(ring, ring.transposed(xs) if ordered or forward else xs, twiddle, forward)
+        if not ordered or not forward:
+            xs = [ring.storable(x, forward) for x in xs]
+        return ring.transposed(xs) if ordered or not forward else xs
 
     @cache  # noqa: B019
     def leaves(self, ordered: bool) -> Function:
         """Unless `ordered`, the transform's own side stays transposed and unreduced."""
-        forward, lanes = self.forward, self.ring.lanes
 
         @self._routine("r a n")
         def leaves(code: Builder, r: Place, a: Place, n: Value, plan: Place, w: Place) -> None:
             """The layers within vectors."""
-            ring = self.ring.on(code, plan)
-            for square in code.loop(n // lanes**2):
-                starts = [square * lanes**2 + k * lanes for k in range(lanes)]
-
-                def twiddle(layer: int, j: int, square: Value = square) -> Twiddle:
-                    strip = square * (lanes - 1) + ((1 << layer) - 1 + j)
-                    return ring.twiddles(w.onward(strip * (ring.width * lanes)))
-
-                if ordered and not forward:
-                    xs = [ring.read(a.onward(at)) for at in starts]
-                else:
-                    xs = [ring.load(a.onward(at), forward) for at in starts]
-                turned = lanes > 1 and (ordered or forward), lanes > 1 and (ordered or not forward)
-                xs = layers(ring, ring.transposed(xs) if turned[0] else xs, twiddle, forward)
-                if not ordered or not forward:
-                    xs = [ring.storable(x, forward) for x in xs]
-                for at, x in zip(starts, ring.transposed(xs) if turned[1] else xs, strict=True):
-                    if ordered and forward:
-                        ring.write(r.onward(at), x)
+            ring, lanes = self.ring.on(code, plan), self.ring.lanes
+            size, slots = lanes**2, (lanes - 1) * ring.width * lanes
+            abreast = ring.abreast if lanes <= 4 else 1
+            for square in code.loop(n // size, step=abreast):
+                starts = (
+                    (square * size + k * size, square * slots + k * slots) for k in range(abreast)
+                )
+                xs = [
+                    x
+                    for i, j in starts
+                    for x in self._square(ring, a.onward(i), w.onward(j), ordered)
+                ]
+                for k, x in enumerate(xs):
+                    if ordered and self.forward:
+                        ring.write(r.onward(square * size + k * lanes), x)
                     else:
-                        ring.store(r.onward(at), x, forward)
+                        ring.store(r.onward(square * size + k * lanes), x, self.forward)
 
         return leaves
 
 
 class Transforms:
-    """For sizes up to 2^adicity. A size below the square of the lanes is done in one lane."""
+    """For sizes up to 2^adicity. One that is too short for the ring is done in one lane."""
 
     def __init__(self, ring: Ring[Any], adicity: int, plans: Plans | None = None) -> None:
         self.ring, self.plans = ring, plans or Plans(ring, adicity)
         self.narrow = Transforms(ring.narrow(), adicity, self.plans) if ring.lanes > 1 else None
         self._passes = {forward: _Passes(ring, forward) for forward in (True, False)}
         fitting = _SPAN_BYTES // size_in_bytes(ring.element)
-        self._span = max(1 << fitting.bit_length() - 1, ring.lanes**2)
+        self._span = max(1 << fitting.bit_length() - 1, ring.shortest)
 
     def _middle(
         self, code: Builder, r: Place, a: Place, n: Value, plan: Place, forward: bool, ordered: bool
@@ -186,7 +220,7 @@ class Transforms:
     def function(self, forward: bool, ordered: bool = True) -> Function:
         @routine(self.ring.element, "r a n plan")
         def transform(code: Builder, r: Place, a: Place, n: Value, plan: Place) -> None:
-            wide = at_least(code, n, max(2, self.ring.lanes**2))
+            wide = at_least(code, n, self.ring.shortest)
             with code.when(wide ^ 1):
                 if self.narrow:
                     code.call(self.narrow.function(forward, ordered), r, a, n, plan)

@@ -18,6 +18,7 @@ from fqgen.families.parts import Part, module, of_modules
 from fqgen.fields.extension.binomial import Binomial
 from fqgen.fields.prime.base import PrimeField
 from fqgen.fields.prime.one_word import OneWord
+from fqgen.fields.signatures import SIGNATURES
 from fqgen.ir.functions import Function, Module
 from fqgen.ir.types import U32, U64
 from fqgen.kernel import Kernel
@@ -43,7 +44,8 @@ def _parts(spec: FieldSpec, machine: Machine) -> Sequence[Part]:
     if isinstance(spec, request.Extension):
         return [replace(extension.design(spec, machine), base=held).part()]
     if held.word == U32:
-        return [Part(held, {"inv": power_from_low_bit(held, "inv", spec.p - 2)})]
+        fermat = power_from_low_bit(held, "inv", spec.p - 2)
+        return [Part(held, {"inv": replace(fermat, doc=SIGNATURES["inv"].doc)})]
     return [Part(held, inversions.INVERSIONS[inversions.DEFAULT].functions(held))]
 
 
@@ -80,11 +82,8 @@ def _module(spec: FieldSpec, part: Part, unit: Unit, tuned: Mapping[str, int]) -
     )
 
 
-def kernel(
-    spec: FieldSpec,
-    machine: Machine,
-    unit: Unit | None = None,
-    tuned: Mapping[str, int] | None = None,
+def _kernel(
+    spec: FieldSpec, machine: Machine, unit: Unit | None, tuned: Mapping[str, int]
 ) -> Kernel:
     """For one unit, or for each that the machine has. `tuned` are thresholds for the best."""
     units = [unit] if unit else units_of(machine)
@@ -92,22 +91,28 @@ def kernel(
     def modules(_: FieldSpec | None) -> Sequence[Module]:
         parts = _parts(spec, machine)
         if isinstance(spec, Binary):
-            pairs = [(part, SCALAR) for part in (parts[-1:] if unit is SCALAR else parts)]
+            pairs = [(part, SCALAR) for part in (parts[-1:] if unit else parts)]
         else:
             pairs = [(parts[0], each) for each in units]
-        return [
-            _module(spec, *pair, (tuned or {}) if i == 0 else {}) for i, pair in enumerate(pairs)
-        ]
+        return [_module(spec, *pair, {} if i else tuned) for i, pair in enumerate(pairs)]
 
-    titles = ["carry-less products"] if isinstance(spec, Binary) else [each.title for each in units]
-    summary = f"array functions, with {', else '.join(titles)}"
-    name = f"{NAME}-{unit.name}" if unit else NAME
-    return of_modules(name, summary, machine, modules, default=unit is None)
+    titles = [each.title for each in units]
+    if isinstance(spec, Binary):
+        titles = ["integer products" if unit else "the best carry-less products"]
+    return of_modules(
+        f"{NAME}-{unit.name}" if unit else NAME,
+        f"array functions, in {', else '.join(titles)}",
+        machine,
+        modules,
+        default=unit is None,
+        radix_bits=0 if isinstance(spec, Binary) else _prime_field(spec.p).radix_bits,
+        arrays=True,
+    )
 
 
-def kernels(spec: FieldSpec, machine: Machine) -> list[Kernel]:
+def kernels(spec: FieldSpec, machine: Machine, tuned: Mapping[str, int]) -> list[Kernel]:
     """The default first. That of a unit which the build lacks runs on the portable twins."""
-    if machine.word_bits != 64 or spec == Prime(2):
+    if machine.word_bits != 64 or getattr(spec, "p", None) == 2:
         return []
     units = [SCALAR] if isinstance(spec, Binary) else UNITS
-    return [kernel(spec, machine, unit) for unit in (None, *units)]
+    return [_kernel(spec, machine, unit, tuned) for unit in (None, *units)]

@@ -24,6 +24,7 @@ class Function:
     results: tuple[Value, ...] = ()
     linkage: Linkage = "inline"
     cold: bool = False
+    registers: int = 0  # If any, the vector operations of its loops are scheduled for so many.
 
 
 @dataclass(frozen=True, eq=False)

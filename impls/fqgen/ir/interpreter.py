@@ -165,4 +165,4 @@ class _Frame:
     def _note(self, *_: object) -> None:
         pass
 
-    _forget = _note
+    _forget = _pin = _note

@@ -29,6 +29,7 @@ class Op:
     - copy and zero, on so many items of arrays; setting, a public value that a build may change
     - loop and when, which have a `body`, and call
     - claim, which only the interpreter checks; check and require, which FQ_VERIFY checks too
+    - pin, by which a vector is computed before what follows
     - note, a comment; and asm, a statement that a back end has chosen
     """
 

@@ -218,21 +218,6 @@ class Recorder:
         outer.append(Op(op.name, op.word, op.results, op.operands, op.detail, tuple(self.ops)))
         self.ops, self._known = outer, self._known.parents
 
-    @contextmanager
-    def side_by_side(self) -> Iterator[None]:
-        """The computations inside are put in order of depth, so independent ones overlap."""
-        start = len(self.ops)
-        yield
-        depths: dict[int | None, int] = {}
-
-        def depth(op: Op) -> int:
-            assert not op.body and op.name not in ("call", "load", "store")
-            found = 1 + max((depths.get(v.id, 0) for v in values_in(op.operands)), default=0)
-            depths.update((result.id, found) for result in op.results)
-            return found
-
-        self.ops[start:] = sorted(self.ops[start:], key=depth)
-
     def loop(
         self,
         stop: Index,

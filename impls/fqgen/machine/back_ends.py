@@ -12,6 +12,7 @@ from fqgen.machine.aarch64 import AArch64
 from fqgen.machine.expansions import Expansions
 from fqgen.machine.lanes import Lanes32, Lanes64
 from fqgen.machine.portable import Doubled, Portable
+from fqgen.machine.schedule import scheduled
 from fqgen.machine.x86_64 import X86, X86Adx
 
 # By what each needs of the user's compiler, the best first. Each need implies the next.
@@ -34,4 +35,5 @@ def lowered(function: Function, machine: Machine) -> Iterator[tuple[str, Functio
     compound = any(op.name in LANEWISE and op.word == U64 for op in walk(function.body))
     tuned = compound and machine.word_bits == 64 and not function.cold
     for need, rules in {**(_ASSEMBLY.get(machine.arch, {}) if tuned else {}), "": Portable}.items():
-        yield need, Lowering(partial(_rules, rules)).lowered(function)
+        low = Lowering(partial(_rules, rules)).lowered(function)
+        yield need, scheduled(low) if function.registers else low

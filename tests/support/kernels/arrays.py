@@ -9,9 +9,8 @@ from functools import cache, reduce
 from itertools import count
 from pathlib import Path
 
-from fqgen import header
+from fqgen import catalog, header
 from fqgen.arrays.thresholds import NEVER
-from fqgen.families import arrays
 from fqgen.request import Binary, Prime
 from support.kernels.builds import compile_program, machine_for, run
 from support.kernels.reference import reference
@@ -142,7 +141,7 @@ class Program:
     """`variant` is `arrays`, or one for a single unit."""
 
     def __init__(self, spec, variant, build, folder, *flags):
-        kernel = next(k for k in arrays.kernels(spec, machine_for(build)) if k.name == variant)
+        kernel = catalog.choose(spec, machine_for(build), variant)
         self.spec, self.text = spec, header.wrap(kernel, spec, "k")
         module = kernel.modules(spec)[-2 if variant == "arrays" else 0]
         self.settings, self.ntt_bits = module.settings, module.constants.get("NTT_BITS")

@@ -3,6 +3,7 @@
 import argparse
 import shlex
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from fqbench.api.generator import kernels_for
@@ -15,12 +16,14 @@ from fqcore.files import write_whole
 from fqcore.machine import Machine
 from fqgen import catalog, header
 from fqgen.kernel import Kernel
+from fqgen.request import FieldSpec
 
 EXAMPLES = """examples:
   fqbench gen 2^255-19 --tag c25519 -o c25519.h
   fqbench gen bls12-381-base --list
   fqbench gen bls12-381-base --tag fp --variant barrett -o fp.h
-  fqbench gen 2^255-19 --tag c25519 --tune curve25519 -o c25519.h"""
+  fqbench gen 2^255-19 --tag c25519 --tune curve25519 -o c25519.h
+  fqbench gen babybear --arrays --tune -o bb.h"""
 
 # What a header for another processor may use. It tests the compiler's macros before it does.
 _FEATURES = {
@@ -44,8 +47,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", type=Path, metavar="FILE.h", help="default, or -: standard output")
     choice = parser.add_mutually_exclusive_group().add_argument
     choice("--variant", help="default: the best guess among the constant-time ones")
-    choice("--tune", metavar="TRACE", help="measure the variants on this trace; write the winner")
+    choice(
+        "--tune",
+        metavar="TRACE",
+        nargs="?",
+        const="",
+        help="measure the variants on this trace and write the winner; "
+        "with --arrays, measure the thresholds of polymul and matmul",
+    )
     choice("--list", action="store_true", help="list the field's variants")
+    add("--arrays", action="store_true", help="add vectors, NTTs, polynomials and matrices")
     add("--variable-time", action="store_true", help="let --tune pick variable-time code")
     add("--mode", choices=("latency", "throughput"), default="latency", help="what --tune measures")
     add("--arch", choices=_FEATURES, help="whose assembly to include (default: this machine's)")
@@ -82,27 +93,52 @@ def _describe(kernel: Kernel) -> str:
     return f"{kernel.summary.rstrip('.')}; {f'variable-time {leaky}' if leaky else 'constant-time'}"
 
 
-def _ranked(
-    arguments: argparse.Namespace, field: Field, kernels: list[Kernel]
-) -> tuple[Kernel | None, list[str]]:
-    """The winner, and the ranking as lines of text."""
-    from fqbench.api.ranking import rank
-    from fqbench.traces.reader import load_trace  # Plain `gen` should not wait for the harness.
+def _with_arrays(spec: FieldSpec, machine: Machine, variant: str | None) -> list[Kernel]:
+    kernels = catalog.with_arrays(spec, machine)
+    if not kernels:
+        raise InputError("--arrays needs 64-bit words; --arch portable writes it for any compiler")
+    if variant and variant not in (names := [each.name for each in kernels]):
+        raise InputError(
+            f"--arrays holds elements in its own way, so --variant is one of {', '.join(names)}"
+        )
+    return kernels
+
+
+def _tuned(
+    arguments: argparse.Namespace, field: Field, spec: FieldSpec, kernels: list[Kernel]
+) -> tuple[Kernel | None, Sequence[str]]:
+    """The winner, and what was measured as lines of text."""
+    from fqbench.api import ranking, thresholds  # Plain `gen` should not wait for the harness.
+    from fqbench.traces.reader import load_trace
 
     if _machine(arguments) != host_machine():
         raise InputError("--tune measures on this machine, so it cannot write for another")
-    trace = load_trace(arguments.tune)
-    ranking = rank(kernels, field, trace, arguments.mode, arguments.variable_time, progress=True)
-    lines = ranking.lines()
+    if arguments.arrays:
+        largest = thresholds.largest_sizes(arguments.tune, field)
+        tuned = thresholds.tune(field, kernels[0].modules(spec)[0].settings, largest, progress=True)
+        winner: Kernel | None = catalog.with_arrays(spec, host_machine(), tuned.thresholds)[0]
+        lines, failures = tuned.lines, tuned.failures
+    elif thresholds.names_tasks(arguments.tune):
+        raise InputError(f"--tune {arguments.tune} is for array functions; add --arrays")
+    elif not arguments.tune:
+        raise InputError("--tune needs a trace, as in --tune mul")
+    else:
+        trace, leaky = load_trace(arguments.tune), arguments.variable_time
+        ranked = ranking.rank(kernels, field, trace, arguments.mode, leaky, progress=True)
+        winner, lines, failures = ranked.winner, ranked.lines(), ranked.failures
     print(*lines, sep="\n", file=sys.stderr)
-    for failed in ranking.failures:
+    for failed in failures:
         print(f"{failed.cell.impl}: {failed.status}: {failed.message}", file=sys.stderr)
-    return None if ranking.failures else ranking.winner, lines
+    return None if failures else winner, lines
 
 
 def run(arguments: argparse.Namespace) -> int:
     field, machine = parse_field(arguments.field), _machine(arguments)
     spec, kernels = kernels_for(field, machine)
+    variant = (arguments.variant or "").removeprefix("fq/") or None
+    if arguments.arrays:
+        kernels = _with_arrays(spec, machine, variant)
+        variant = variant or kernels[0].name
     if arguments.list:
         width = max(len(each.name) for each in kernels)
         print(*(f"{each.name:{width}}  {_describe(each)}" for each in kernels), sep="\n")
@@ -113,14 +149,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("give --tag, which the header's names begin with")
     command = shlex.join(["fqbench", *arguments.words])
     try:
-        kernel = catalog.choose(
-            spec, machine, (arguments.variant or "").removeprefix("fq/") or None
-        )
-        text = header.wrap(kernel, spec, tag, command)
+        text = header.wrap(catalog.choose(spec, machine, variant), spec, tag, command)
     except ValueError as error:
         raise InputError(str(error)) from None
-    if arguments.tune:
-        winner, lines = _ranked(arguments, field, kernels)
+    if arguments.tune is not None:
+        winner, lines = _tuned(arguments, field, spec, kernels)
         if not winner:
             return 1
         comment = "".join(f" * {line.replace('*', '')}\n" for line in lines)

@@ -20,12 +20,13 @@ MOST = 2**50 - 2**32 + 1
 # Doubles within 2^51 of this have a last place of 1, and bits that count along with them.
 SHIFTER = bits_of(3 << 51)
 _ERROR = Fraction(1, 2**52) + Fraction(1, 2**105)  # With a margin, as bounds are strict.
+_UNIT = bits_of(1 << 52)
 _HALF = Fraction(1, 2)
 
 
 def to_real(code: Builder, x: Value) -> Value:
-    """For an integer below 2^51 in magnitude."""
-    return code.apply("fsub", x + SHIFTER, SHIFTER)
+    """For an integer below 2^52."""
+    return code.apply("fsub", x | _UNIT, _UNIT)
 
 
 class Floating(WordRing):
@@ -67,7 +68,7 @@ class Floating(WordRing):
 
     def twiddle_of(self, modulus: Modulus, w: Value) -> Words:
         half = modulus.p >> 1
-        return [to_real(self.code, modulus.add(w, half) - half)]
+        return [self.code.apply("fsub", modulus.add(w, half) - half + SHIFTER, SHIFTER)]
 
     def forward(self, x: Lazy, y: Lazy, w: Twiddle | None) -> tuple[Lazy, Lazy]:
         y = self.times(y, w) if w else y

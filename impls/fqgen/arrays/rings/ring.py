@@ -27,12 +27,21 @@ class Ring(ABC, Generic[X]):
     power: Type
     width = 1
     lazy = True  # Whether a value may differ from a valid element.
-    abreast = 1  # How many butterflies are worth interleaving.
     code: Builder
 
     @property
     def lanes(self) -> int:
         return self.word.lanes
+
+    @property
+    def abreast(self) -> int:
+        """How many blocks of four strips are worth interleaving."""
+        return 2 if self.lanes > 1 and self.lazy else 1
+
+    @property
+    def shortest(self) -> int:
+        """The least size of a transform."""
+        return max(self.lanes**2, 8 * self.lanes) if self.lanes > 1 else 2
 
     def on(self, code: Builder, m: Place) -> Self:
         """The ring for one recording. `m` is a row of moduli.py, or a plan, which begins so."""
@@ -112,7 +121,6 @@ class Exact(Ring[Any]):
         self.strip, self.word, self.roots = strip, strip.word, (root, coroot)
         self.element = strip.element
         self.slot = self.power = strip.element
-        self.abreast = min(2, strip.lanes)
 
     def narrow(self) -> "Exact":
         return Exact(Strip(self.strip.field), *self.roots)

@@ -34,7 +34,6 @@ class WordRing(Ring[Lazy]):
 
     def __init__(self, element: Record, word: Word, primes: Primes) -> None:
         self.element, self.word, self.primes, self.slot = element, word, primes, word.scalar
-        self.abreast = min(2, word.lanes)
 
     def on(self, code: Builder, m: Place) -> Self:
         bound = super().on(code, m)

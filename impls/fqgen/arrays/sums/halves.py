@@ -66,7 +66,7 @@ class Halves(Sums):
             for row, (x, y) in enumerate(pairs):
                 for part in range(self.parts):
                     product = code.apply("mul32", x[part], y[part])
-                    sums[row, part] = code.apply("conceal", product + sums.get((row, part), 0))
+                    sums[row, part] = product + sums.get((row, part), 0)
         for (row, part), value in sums.items():
             for at, addend in zip(
                 range(part, self.columns, self.parts), (value, value >> 32), strict=False

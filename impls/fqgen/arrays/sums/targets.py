@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 from fqgen.arrays.moduli import Modulus, Primes
+from fqgen.arrays.sums.sums import Sums
 from fqgen.fields.prime.montgomery import Montgomery
 from fqgen.fields.prime.one_word import OneWord, fold_form
 from fqgen.fields.prime.saturated import Saturated
@@ -88,3 +89,13 @@ class InResidues(Target):
             bits: modulus.multiple(times[bits]) if each else code.value(0)
             for bits, each in least.items()
         }
+
+
+class ToTarget(Sums):
+    slot = U64
+
+    def __init__(self, target: Target) -> None:
+        self.target, self.element, self.context = target, target.element, target.context
+
+    def accumulate(self, code: Builder, r: Place, a: Place, *m: Place) -> None:
+        self.target.accumulate(code, r, a, *m)

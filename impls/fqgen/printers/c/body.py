@@ -240,6 +240,9 @@ class _Body:
     def _setting(self, op: Op, name: str) -> None:
         self.assign(op.results[0], constant(self.names.tag, name))
 
+    def _pin(self, op: Op, x: Value) -> None:
+        self.write(f"{self.expressions.helper('pin', op.word)}({self.spelt(x)});", short=True)
+
     def _forget(self, _: Op, place: Place) -> None:
         self.write(f"FQ_FORGET({self.place(place)});")
 

@@ -41,6 +41,9 @@ def interface(module: Module, tag: str) -> Iterator[str]:
     yield from (
         f"#define {constant(tag, name)} {value}" for name, value in module.constants.items()
     )
+    if module.settings:
+        yield "The sizes from which each method is used. Define them first to change them:"
+        yield from (f"    {constant(tag, name)}" for name in module.settings)
     for each in module.exports.values():
         if isinstance(each, Record):
             yield f"typedef struct {{...}} {names(each)};"

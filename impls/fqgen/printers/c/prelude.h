@@ -92,6 +92,11 @@ static const volatile int64_t fq0_zero = 0;
 #if defined(FQ_CARRYLESS) || (defined(__AARCH64EL__) && defined(__ARM_NEON))
 #define FQ_VECTORS_128 1
 #endif
+#ifdef __x86_64__
+#define FQ_VECTOR_REGISTER "v"
+#else
+#define FQ_VECTOR_REGISTER "w"
+#endif
 #endif
 
 /* Doubles need instructions that convert 64-bit integers, and sums in the order written. Anywhere

@@ -205,6 +205,15 @@ def vector_helper(operation: str, word: Word, name: str, type_name: str, *detail
     if operation == "write":
         head = f"{type_name}_function void {name}(uint{word.bits}_t *r, {type_name} a)"
         return f"{head} {{ memcpy(r, &a, sizeof a); }}\n"
+    if operation == "pin":
+        return f"""\
+{type_name}_function void {name}({type_name} a) {{
+#if {_need(word)}
+  __asm__ volatile("" : : FQ_VECTOR_REGISTER(a));
+#endif
+  (void)a;
+}}
+"""
     helper = _MADE[operation](word, *detail) if operation in _MADE else _HELPERS[operation]
     if helper.neon and word.bits * word.lanes == 128:
         helper = replace(helper, tuned=helper.neon, also_needs="FQ_NEON")
