@@ -10,8 +10,9 @@
 #define SAMPLE_SECONDS 16e-6 /* Shorter ones overcharge branchy code; longer ones hide noise. */
 #define SLICED_SECONDS 70e-6 /* A run longer than this is cut into slices... */
 #define SLICE_SECONDS 30e-6  /* ...of about this length. */
+#define SLOW_SECONDS 20e-3   /* A call of this length gets the fewest samples that count. */
 /* Of 11 samples the estimator trims three from each end: a cold one and two interrupted ones. */
-enum { SAMPLES = 11, LONG_SAMPLES = 4, MOST_SAMPLES = 32, MOST_SLICES = 1024 };
+enum { SAMPLES = 11, LONG_SAMPLES = 4, SLOW_SAMPLES = 3, MOST_SAMPLES = 32, MOST_SLICES = 1024 };
 enum { CAPACITY = MOST_SAMPLES * MOST_SLICES };
 
 static struct {
@@ -145,14 +146,17 @@ static void take_samples(const Stream *stream, const Cut *cut) {
 uint32_t sample_short(const Stream *stream, uint64_t elapsed) {
   uint32_t count = 1, stride = 0;
   /* Many points to cut at show that a first run was long, and not merely cold or interrupted. */
-  if (elapsed < 2e-3 * settings.ticks_per_second || pause_points < 100 ||
-      elapsed < 1000 * pause_points)
-    count = count_lasting(stream, SAMPLE_SECONDS, &elapsed);
+  int is_sure = elapsed >= 2e-3 * settings.ticks_per_second && pause_points >= 100 &&
+                elapsed >= 1000 * pause_points;
+  /* So does a second run, where runs are too slow for more. */
+  int is_slow = !pause_points && elapsed > SLOW_SECONDS * settings.ticks_per_second &&
+                (elapsed = run_once(stream)) > SLOW_SECONDS * settings.ticks_per_second;
+  if (!is_sure && !is_slow) count = count_lasting(stream, SAMPLE_SECONDS, &elapsed);
   double seconds = (double)elapsed / settings.ticks_per_second;
   int is_long = count == 1 && seconds > SLICED_SECONDS;
   unsigned slices = is_long ? choose_slices(seconds, &stride) : 1;
   unsigned wanted = is_long && (slices > 1 || seconds > 1e-3) ? LONG_SAMPLES : SAMPLES;
-  Cut cut = {count, stride, slices, wanted, is_long};
+  Cut cut = {count, stride, slices, is_slow ? SLOW_SAMPLES : wanted, is_long};
   fqb_work blank = blank_work(stream, count), work = stream_work(stream, count, stream->first);
   double counted = is_long ? 0 : counted_cycles(&work, &blank);
 

@@ -87,6 +87,14 @@ class Roster:
             if self._has_named_label(contestant)
         ]
 
+    def spelt(self, impls: Sequence[str]) -> set[str]:
+        """Adapters and variants as their contestants spell them. Refuses unknown ones."""
+        return {
+            "/".join(filter(None, (adapter, name)))
+            for adapter, choice in self._choices(impls).items()
+            for name in ([""] if choice.every else choice.names)
+        }
+
     def declined(self, field: Field, machine: Machine) -> list[tuple[str, str]]:
         """The variants that the user named one by one and that do not take this field, and why."""
         reasons = []

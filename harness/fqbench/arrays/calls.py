@@ -153,10 +153,11 @@ def fit_array(
 def stands_back(who: Contestant, task: ArrayTask, rivals: Sequence[Contestant]) -> bool:
     """Whether a variant's loop would only add a line, so that it runs only when named in full.
 
-    One that has routines for other tasks is its library's type for arrays, and always takes part.
+    One with routines for other tasks is a type for arrays, whose plain loop may well be the best.
     """
     variant = who.variant
-    if variant.routines:
+    is_plain = task.kind.shape in ("elementwise", "sum")
+    if routine_for(variant, task) or variant.arrays_only or (variant.routines and is_plain):
         return False
     siblings = (each.variant for each in rivals if each.library == who.library)
     return bool(variant.focus) or any(routine_for(each, task) for each in siblings)

@@ -36,7 +36,8 @@ class Comparison:
     field: Field
     trace: Trace
     mode: str
-    impls: tuple[str, ...]  # The suite's selection.
+    impls: tuple[str, ...]  # The suite's selection...
+    without: tuple[str, ...] = ()  # ...less these.
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +80,9 @@ def comparisons(
                     continue
                 for mode in ["latency"] if is_array else modes or group.modes:
                     for place in able:
-                        key = (place, field, trace.digest, mode, group.impls)
-                        found.setdefault(key, Comparison(place, field, trace, mode, group.impls))
+                        who = (group.impls, group.without)
+                        key = (place, field, trace.digest, mode, who)
+                        found.setdefault(key, Comparison(place, field, trace, mode, *who))
     used = {part for each in found.values() for part in (each.field, each.trace.digest)}
     for part in (*fields, *(trace.digest for trace in traces)):
         if part not in used:
@@ -160,7 +162,8 @@ class Planner:
         if key not in self._contestants:
             found = entrants(self.roster, comparison.field, target, comparison.impls)
             self._contestants[key] = found
-        return self._contestants[key]
+        left_out = set() if self.named else self.roster.spelt(comparison.without)
+        return [x for x in self._contestants[key] if not left_out & {x.impl, x.library.adapter}]
 
     def _cell(self, comparison: Comparison, stream: Stream, target: Target, impl: str) -> Cell:
         field, trace = comparison.field, comparison.trace

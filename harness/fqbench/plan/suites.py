@@ -20,7 +20,7 @@ from fqbench.traces.reader import load_traces, telling_names
 
 Mode: TypeAlias = Literal["latency", "throughput"]
 MODES: tuple[Mode, ...] = ("latency", "throughput")
-_GROUP_KEYS = ("fields", "traces", "modes", "impls", "target")
+_GROUP_KEYS = ("fields", "traces", "modes", "impls", "without", "target")
 _SUITE_KEYS = ("title", "include", "group", *_GROUP_KEYS)
 
 
@@ -33,6 +33,7 @@ class Group:
     modes: tuple[Mode, ...] = ("latency",)
     impls: tuple[str, ...] = ()  # If empty, the default variants of every adapter not opt-in.
     target: str = "host"
+    without: tuple[str, ...] = ()  # Adapters or variants that are left out.
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,7 @@ class _SuiteFile:
             tuple(mode for mode in MODES if mode in map(str.lower, modes)),
             tuple(self._strings(table, "impls")),
             self._string(table, "target", "host"),
+            tuple(self._strings(table, "without")),
         )
 
 
@@ -174,7 +176,8 @@ def _without_repeats(groups: Iterator[Group]) -> Iterator[Group]:
         for field in group.fields or (None,):
             by_modes: dict[tuple[Mode, ...], list[int]] = {}
             for number, trace in enumerate(group.traces):
-                key = (group.target, group.impls, field or trace.field, trace.name, trace.digest)
+                who = (group.target, group.impls, group.without)
+                key = (who, field or trace.field, trace.name, trace.digest)
                 if modes := tuple(mode for mode in group.modes if (*key, mode) not in seen):
                     seen.update((*key, mode) for mode in modes)
                     by_modes.setdefault(modes, []).append(number)

@@ -68,6 +68,7 @@ def _plan_digest(lineup: Lineup) -> str:
     spec, wanted, roster = lineup.spec, lineup.comparisons, lineup.roster
     return digest(
         [(x.target, x.field.canonical, x.trace.digest, x.mode, x.impls) for x in wanted],
+        *[(place, x.without) for place, x in enumerate(wanted) if x.without],
         sorted({impl.lower() for impl in spec.impls}),
         sorted(each.name for each in roster.manifests if not is_shipped(each)),
         sorted(lib.partition("=")[0] for lib in spec.builds.libs),

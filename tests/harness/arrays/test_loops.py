@@ -10,6 +10,7 @@ from fqbench.adapters.roster import Roster
 from fqbench.conformance.array_sweep import Sweep
 from fqbench.fields.reader import parse_field
 from fqbench.plan.planner import Comparison, Planner
+from fqbench.syntax.errors import InputError
 from fqbench.targets.host import Host
 from fqbench.traces.array_tasks import array_task
 from fqcore.tasks import TASKS
@@ -67,16 +68,16 @@ def test_a_loop_that_needs_a_missing_member_is_unsupported():
     assert found.lack.endswith("no add for a loop")
 
 
-def planned(tmp_path, task, impls):
+def planned(tmp_path, task, impls, without=()):
     """Beside a variant with a routine for dot, two that have only scalar members."""
     scalar = 'header = "h.h"\nfields = ["prime"]\noperations = ["add", "sub", "mul"]\n'
     routine = 'routine = [{ header = "h.h", calls = "its dot", tasks = ["dot"], max_size = 8 }]\n'
     variants = {"vectors": routine, "plain": "", "sibling": 'focus = ["mul"]\n'}
     text = "".join(f'[[variant]]\nname = "{x}"\n{scalar}{more}' for x, more in variants.items())
-    (folder := tmp_path / "mine").mkdir()
+    (folder := tmp_path / "mine").mkdir(exist_ok=True)
     (folder / "h.h").touch()
     (folder / "adapter.toml").write_text(text)
-    comparison = Comparison("host", parse_field("97"), task, "latency", ())
+    comparison = Comparison("host", parse_field("97"), task, "latency", ("mine",), without)
     entries = Planner(Roster(impls, [folder]), impls).entries(comparison, Host())
     return {each.cell.impl.removeprefix("mine/"): each.cell.form for each in entries}
 
@@ -94,6 +95,14 @@ def planned(tmp_path, task, impls):
 )
 def test_who_loops(tmp_path, task, size, impls, forms):
     assert planned(tmp_path, array_task(task, size), impls) == forms
+
+
+def test_a_suite_leaves_variants_out_unless_the_user_chooses(tmp_path):
+    task, without = array_task("dot", 9), ("MINE/plain",)
+    assert planned(tmp_path, task, [], without) == {"vectors": "loop"}
+    assert "plain" in planned(tmp_path, task, ["mine"], without)
+    with pytest.raises(InputError, match="did you mean plain"):
+        planned(tmp_path, task, [], ("mine/plan",))
 
 
 @SLOW

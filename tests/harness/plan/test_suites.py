@@ -1,5 +1,6 @@
 import pytest
 
+from fqbench.adapters.discovery import find_adapters
 from fqbench.cli import main
 from fqbench.fields.reader import named_fields, parse_field
 from fqbench.oracle import misfit
@@ -27,6 +28,13 @@ def test_all_holds_each_cell_of_the_host_suites_once():
 def test_every_shipped_trace_fits_the_fields_of_its_group():
     for group in (group for name in shipped_suites() for group in load_suite(name).groups):
         assert not any(misfit(trace, field) for trace in group.traces for field in group.fields)
+
+
+def test_the_arrays_suite_names_variants_that_exist():
+    manifests = find_adapters(())
+    for impl in {impl for group in load_suite("arrays").groups for impl in group.without}:
+        adapter, _, variant = impl.partition("/")
+        assert manifests[adapter].hook or variant in ("", *manifests[adapter].variant_names)
 
 
 def test_the_suites_cover_what_their_titles_say():
