@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 import pytest
-from support.running import ROOT, fqbench, shell
 
 import fqbench as api
 from fqbench.arrays import memory
 from fqbench.system.memory import data_caches
 from fqreport.results import load
+from support.running import ROOT, fqbench, shell
 
 ROWS = Path(__file__).with_name("adapters") / "rows"
 QUICKLY = ("--budget", "0", "--format", "csv")
@@ -20,6 +20,7 @@ def run(command, impl, *words, field="babybear"):
     return fqbench(command, "--adapters", ROWS, "--impl", impl, "--field", field, *words)
 
 
+@pytest.mark.sweep
 def test_right_routines_pass_a_plain_check():
     done = run("check", "rows/right", field="babybear")
     assert (done.code, done.err) == (0, "")
@@ -88,6 +89,7 @@ def test_cells_describe_the_task_and_its_routine_and_a_run_resumes(tmp_path):
     ]
 
 
+@pytest.mark.sweep
 def test_shards_hold_each_size_once(tmp_path):
     parts = [tmp_path / f"{number}.jsonl" for number in (1, 2)]
     for number, part in enumerate(parts, 1):

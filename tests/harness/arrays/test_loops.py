@@ -3,8 +3,6 @@
 from pathlib import Path
 
 import pytest
-from support.running import ADAPTERS, fqbench
-from support.rust import tools
 
 from fqbench.adapters.roster import Roster
 from fqbench.conformance.array_sweep import Sweep
@@ -14,6 +12,8 @@ from fqbench.syntax.errors import InputError
 from fqbench.targets.host import Host
 from fqbench.traces.array_tasks import array_task
 from fqcore.tasks import TASKS
+from support.running import ADAPTERS, fqbench
+from support.rust import tools
 
 HERE = Path(__file__).parent
 FOLDERS = [
@@ -58,6 +58,7 @@ def test_loops_compute_every_task(impl, spelling, inline):
 
 
 @RUST
+@SLOW
 def test_routines_in_rust():
     found = findings("rust-rows/right", "97", [array_task("ntt", 16), array_task("axpy", 3)])
     assert [(each.failure, each.answers > 0) for each in found] == [(None, True)] * 2

@@ -5,9 +5,11 @@ import dataclasses
 import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from fqbench.adapters.roster import Roster
 from fqbench.arrays.memory import require_memory
+from fqbench.cli.array_findings import fault_lines, summary_lines
 from fqbench.cli.options import builds_from, roster_from
 from fqbench.cli.running import add_running_options
 from fqbench.conformance.array_sweep import Finding, Sweep, Wanted, routine_tasks, wanted_tasks
@@ -158,50 +160,11 @@ def _report(
         else:
             share = f"{sum(bool(verdict.misses) for verdict in own)} of " * (len(own) > 1)
             yield f"{name:{width}}  {misses[0].status}  in {share}{fields}"
-    yield from _array_lines(findings, width)
+    yield from summary_lines(findings, width)
     for misses in faults.values():
         yield ""
         yield from _describe(misses, arguments)
-    yield from _array_faults(findings, arguments)
-
-
-def _array_lines(findings: Sequence[Finding], width: int) -> Iterator[str]:
-    by_name: dict[str, list[Finding]] = {}
-    for each in sorted(findings, key=lambda each: each.contestant.name):
-        by_name.setdefault(each.contestant.name, []).append(each)
-    for name, own in by_name.items():
-        count = len({each.field for each in own})
-        fields = own[0].field.name if count == 1 else f"{count} fields"
-        tasks = own[0].task.name if len(own) == 1 else f"{len(own):,} array tasks"
-        if failures := [each.failure for each in own if each.failure]:
-            share = f"{len(failures):,} of " * (len(own) > 1)
-            yield f"{name:{width}}  {failures[0].status}  in {share}{tasks} in {fields}"
-        else:
-            answers = sum(each.answers for each in own)
-            told = f"{answers:,} answer{'s' * (answers != 1)} to {tasks}"
-            yield f"{name:{width}}  ok  {told} in {fields}"
-
-
-def _array_faults(findings: Sequence[Finding], arguments: argparse.Namespace) -> Iterator[str]:
-    """For each kind of task, the least size that fails."""
-    faults: dict[tuple[str, str, str], list[tuple[Finding, str]]] = {}
-    for each in sorted(findings, key=lambda each: each.task.size):
-        if failure := each.failure:
-            key = (each.contestant.name, failure.status, each.task.kind.name)
-            faults.setdefault(key, []).append((each, failure.message))
-    for (name, status, _), ((first, message), *rest) in sorted(faults.items()):
-        yield from ("", f"{name}: {status} in {first.task.name}, in {first.field.name}")
-        yield f"  {message}"
-        if rest:
-            places = [f"{each.task.name} in {each.field.name}" for each, _ in rest[:6]]
-            more = f" and {len(rest) - 6:,} more" * (len(rest) > 6)
-            yield f"  likewise {', '.join(places)}{more}"
-        command = _command(first.contestant, first.field, arguments)
-        command += [
-            f"--trace {first.task.name}",
-            *[f"--seed {arguments.seed}"] * bool(arguments.seed),
-        ]
-        yield f"  repeat with: {' '.join(command)}"
+    yield from fault_lines(findings, partial(_array_command, arguments))
 
 
 def _command(contestant: Contestant, field: Field, arguments: argparse.Namespace) -> list[str]:
@@ -209,6 +172,11 @@ def _command(contestant: Contestant, field: Field, arguments: argparse.Namespace
     command += ["--sanitize"] * arguments.sanitize + ["--no-inline"] * arguments.no_inline
     command += [f"--time-limit {arguments.time_limit:g}"] * (arguments.time_limit != TIME_LIMIT)
     return [*command, shlex.join(("--impl", contestant.impl, "--field", field.name))]
+
+
+def _array_command(arguments: argparse.Namespace, found: Finding) -> str:
+    command = [*_command(found.contestant, found.field, arguments), f"--trace {found.task.name}"]
+    return " ".join(command + [f"--seed {arguments.seed}"] * bool(arguments.seed))
 
 
 def _describe(misses: Sequence[Miss], arguments: argparse.Namespace) -> Iterator[str]:
