@@ -221,7 +221,7 @@ class Planner:
                 notes=call.program.notes,
             )
             entries.append(Entry(cell, stream, call))
-        running = {each.cell.adapter for each in entries if each.task}
+        running = {name for x in entries if x.task for name in (x.cell.adapter, x.cell.impl)}
         asked = {*self.named} - running
         for each in entries:
             if each.task or not running or asked & {each.cell.impl, each.cell.adapter}:
