@@ -155,6 +155,7 @@ def _rows(
 
 def _spread(record: Mapping[str, object], task: ArrayTask) -> dict[str, object]:
     """A whole array may stand under its letter, and a matrix may be a list of rows."""
+    task.refuse_longer(record)
     spread = dict(record)
     for letter in "ab":
         if task.lengths[letter] and letter in record:

@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +40,12 @@ class ArrayTask(Trace):
         """The columns of those of them that it has, in short: `a[0..7]`, `s`."""
         counts = {name: self.lengths[name] for name in letters if self.lengths[name]}
         return [x if x == "s" else f"{x}[0{f'..{n - 1}' * (n > 1)}]" for x, n in counts.items()]
+
+    def refuse_longer(self, columns: Container[object]) -> None:
+        """A table with more elements than the task reads was meant for another size."""
+        for letter in self.kind.operands.rstrip("s"):
+            if (beyond := f"{letter}[{self.lengths[letter]}]") in columns:
+                raise InputError(f"there is a column {beyond}, but {self.name} ends before it")
 
     def with_columns(self, table: str | Path | None = None) -> "ArrayTask":
         """With an input or an output for each element. Refuses a file that is far too short."""

@@ -15,6 +15,7 @@ from fqbench.syntax.errors import InputError, suggestion
 from fqbench.syntax.expressions import located
 from fqbench.syntax.tables import read_table
 from fqbench.syntax.text import excerpt
+from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Input, Scalar, Trace
 
 
@@ -102,6 +103,8 @@ def read_operands(path: str | Path, trace: Trace, field: Field) -> list[Operands
 
 
 def _columns(header: Sequence[str], trace: Trace) -> dict[str, int]:
+    if isinstance(trace, ArrayTask):
+        trace.refuse_longer({cell.lower() for cell in header})
     wanted = operand_names(trace)
     known = {each.name for each in trace.inputs}.union(wanted)
     # X stands for x, unless the trace or the table has both.

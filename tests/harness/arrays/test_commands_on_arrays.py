@@ -108,6 +108,8 @@ def test_eval_gives_a_transform_in_natural_order_for_the_defined_root(tmp_path):
         "rows/right,1,0x1,0xd,0x10,0x4",
         "rows/right,2,0x1,0xf,0x3,0x6",
     ]
+    shorter = run("eval", "rows/right", "ntt:2", "--inputs", table, field="17")
+    assert shorter.code == 2 and "there is a column a[2]" in shorter.err
     wrong = run("eval", "rows/order", "ntt:4", "--inputs", table, field="17")
     assert wrong.code == 1 and "wrong in row 1; c[2] is 0x4, not 0x10" in wrong.err
 

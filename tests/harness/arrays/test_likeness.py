@@ -27,7 +27,7 @@ def karatsuba(u, v):
     return [high, (u[0] + u[1]) * (v[0] + v[1]) - low - high, low]
 
 
-def fft(x, w=pow(3, 5 * 65536 // 8, 65537)):
+def fft(x, w):
     if len(x) == 1:
         return x
     half = len(x) // 2
@@ -57,7 +57,7 @@ def test_shipped_traces():
         (lambda u, v: [u[i] + v[i] for i in range(4)], {"u": 4, "v": 4}, "vec-add:4"),
         (lambda u, v: [u[i] * v[i] for i in range(4)], {"u": 4, "v": 4}, "vec-mul:4"),
         (karatsuba, {"u": 2, "v": 2}, "polymul:2"),
-        (lambda x: fft(x), {"x": 8}, "ntt:8"),
+        (lambda x: fft(x, pow(3, 5 * 65536 // 8, 65537)), {"x": 8}, "ntt:8"),
         (lambda u, v: u[0] * v[0] - u[1] * v[1], {"u": 2, "v": 2}, None),
         (lambda u, v: [u[i] * v[i] + 1 for i in range(4)], {"u": 4, "v": 4}, None),
     ],
