@@ -23,8 +23,8 @@ typedef struct {
 FQB_INLINE void fqb_setup(fqb_ctx *ctx, const fqb_field *field) { (void)ctx, (void)field; }
 
 static void *fq_room(size_t bytes) {
-  void *room = aligned_alloc(64, (bytes + 63) / 64 * 64);
-  if (!room) abort();
+  void *room;
+  if (posix_memalign(&room, 64, bytes)) abort();
   return room;
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from fqgen.arrays.units import free_registers
+from fqgen.arrays.units import registers_for
 from fqgen.ir.builder import Builder, define
 from fqgen.ir.functions import Function, Linkage
 from fqgen.ir.places import Place, Role, Storage, public
@@ -46,7 +46,7 @@ def routine(
         doc = " ".join((program.__doc__ or "").split())
         given = parameters(element, listed, **others)
         function = define(program.__name__, doc, word, given, program, linkage)
-        return replace(function, registers=free_registers(word) * schedule)
+        return replace(function, registers=registers_for(word) * schedule)
 
     return record
 

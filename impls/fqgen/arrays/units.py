@@ -35,10 +35,6 @@ def units_of(machine: Machine) -> list[Unit]:
     return [unit for unit in UNITS if unit.features <= machine.features]
 
 
-def free_registers(word: Word) -> int:
-    """Those that a loop on such vectors has beside a few constants. None for scalars."""
-    bits = word.bits * word.lanes
-    return next(
-        (unit.registers - 4 for unit in UNITS if unit.bits == bits),
-        0,
-    )
+def registers_for(word: Word) -> int:
+    """How many vectors like it a core holds. None, for a scalar."""
+    return next((unit.registers for unit in UNITS if unit.bits == word.bits * word.lanes), 0)

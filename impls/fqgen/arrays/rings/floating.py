@@ -30,31 +30,41 @@ def to_real(code: Builder, x: Value) -> Value:
 
 
 class Floating(WordRing):
+    """A twiddle is w, within p/2 of 0, and w/p."""
+
+    width = 2
+    p: Value
+    reciprocal: Value
+
     def on(self, code: Builder, m: Place) -> Self:
         bound = super().on(code, m)
         bound.p, bound.reciprocal = map(bound.modulus.get, ("real", "reciprocal"))
         return bound
 
-    p: Value
-    reciprocal: Value
-
     def limit(self, forward: bool) -> Fraction | int:
         """Two layers keep these with the fewest reductions."""
         return Fraction(9, 4) if forward else 1
 
-    def _remainder(self, high: Value, size: Fraction | int) -> Lazy:
-        """`high` is a number below size·p, perhaps rounded. Its remainder is rounded as much."""
-        assert self._has_quotient(size)
+    def _quotient(self, x: Value, y: Value) -> Value:
+        """The integer nearest to x·y."""
+        return self.code.apply("fsub", self.code.apply("fmadd", x, y, SHIFTER), SHIFTER)
+
+    def _exactly(self, x: Value, y: Value, quotient: Value, size: Fraction | int) -> Lazy:
+        """x·y − quotient·p, where x·y is below size·p."""
         apply = self.code.apply
-        quotient = apply("fsub", apply("fmadd", high, self.reciprocal, SHIFTER), SHIFTER)
-        return Lazy(apply("fnmadd", quotient, self.p, high), _HALF + size * _ERROR)
+        high = apply("fmul", x, y)
+        low, rest = apply("fmsub", x, y, high), apply("fnmadd", quotient, self.p, high)
+        return Lazy(apply("fadd", rest, low), _HALF + size * _ERROR)
 
     @staticmethod
     def _has_quotient(size: Fraction | int) -> bool:
         return size * (1 + _ERROR) < 2**51
 
     def within(self, x: Lazy, bound: Fraction | int) -> Lazy:
-        return x if x.bound <= bound else self._remainder(x.value, x.bound)
+        if x.bound <= bound:
+            return x
+        quotient = self._quotient(x.value, self.reciprocal)
+        return Lazy(self.code.apply("fnmadd", quotient, self.p, x.value), _HALF + x.bound * _ERROR)
 
     def lighten(self, x: Lazy) -> Lazy:
         return self.within(x, 1)
@@ -68,7 +78,8 @@ class Floating(WordRing):
 
     def twiddle_of(self, modulus: Modulus, w: Value) -> Words:
         half = modulus.p >> 1
-        return [self.code.apply("fsub", modulus.add(w, half) - half + SHIFTER, SHIFTER)]
+        w = self.code.apply("fsub", modulus.add(w, half) - half + SHIFTER, SHIFTER)
+        return [w, self.code.apply("fmul", w, modulus.get("reciprocal"))]
 
     def forward(self, x: Lazy, y: Lazy, w: Twiddle | None) -> tuple[Lazy, Lazy]:
         y = self.times(y, w) if w else y
@@ -82,12 +93,15 @@ class Floating(WordRing):
         return total, self.times(difference, w) if w else difference
 
     def times(self, x: Lazy, w: Twiddle) -> Lazy:
-        return self.product(x, Lazy(w[0], _HALF))
+        """The quotient need not wait for the product, and is rounded as often."""
+        size = x.bound * _HALF * self.primes.most
+        if not self._has_quotient(size):
+            return self.times(self.lighten(x), w)
+        return self._exactly(x.value, w[0], self._quotient(x.value, w[1]), size)
 
     def product(self, x: Lazy, y: Lazy) -> Lazy:
-        size, apply = x.bound * y.bound * self.primes.most, self.code.apply
+        size = x.bound * y.bound * self.primes.most
         if not self._has_quotient(size):
             return self.product(y, self.lighten(x))
-        high = apply("fmul", x.value, y.value)
-        low, rest = apply("fmsub", x.value, y.value, high), self._remainder(high, size)
-        return Lazy(apply("fadd", rest.value, low), rest.bound)
+        quotient = self._quotient(self.code.apply("fmul", x.value, y.value), self.reciprocal)
+        return self._exactly(x.value, y.value, quotient, size)
