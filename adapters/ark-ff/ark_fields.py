@@ -12,7 +12,6 @@ from fqgen.request import Machine
 
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
 _DERIVED_WORDS = 13  # Its largest named type. The macro unrolls, so larger fields go without it.
-_ARRAYS = "pub use arrays::Arrays;"
 _DOMAIN = "Radix2EvaluationDomain"
 
 
@@ -41,7 +40,7 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
                 language="rust",
                 mul_size=(8 * words**2 + 4) * (4 if w else 1),
                 radix_bits=64 * words if name == "Fp" else p.bit_length(),
-                routines=_routines(members, items, p, name == "SmallFp" and p < 2**32 and not w),
+                routines=_routines(members, items, field, name == "SmallFp"),
             )
         )
     # The derived code asks for the feature `asm` of the crate that it lands in. Neither form is
@@ -53,16 +52,20 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
     return [each for each in found if wanted(each.name, True)]
 
 
-def _routines(members: str, items: list[str], p: int, vectorised: bool) -> tuple[Routine, ...]:
-    """`vectorised` says that the compiler makes vector code of `naive_mul`."""
-    direct, fft = (
-        module_source(members, [*items, f'#[path = "arrays/{file}.rs"] mod arrays;', _ARRAYS])
-        for file in ("direct", "fft")
-    )
+def _routines(members: str, items: list[str], field: Field, small: bool) -> tuple[Routine, ...]:
+    def source(file: str, *more: str) -> str:
+        module = f'#[path = "arrays/{file}.rs"] mod arrays;'
+        return module_source(members, [*items, *more, module, "pub use arrays::Arrays;"])
+
+    p = field.characteristic
+    # With no spare bit, Fp shares no reduction, and short chunks are the fastest.
+    chunk = 16 if small or p.bit_length() % 64 else 2
+    direct, fft = source("direct", f"const CHUNK: usize = {chunk};"), source("fft")
     longest, polymul = (p - 1) & (1 - p), frozenset({"polymul"})
     # A product of N by transforms of 2^k points, for 2^(k-2) < N <= 2^(k-1), takes as long as
     # about this many times k 2^k steps of naive_mul. So naive_mul wins from the start of each
     # such range of N, up to the root of that count.
+    vectorised = small and field.order < 2**32  # By the compiler.
     steps = 7.0 if vectorised else 2.2
     naive = [
         (2**k // 4 + 1, min(2**k // 2, int(math.sqrt(steps * k * 2**k)))) for k in range(1, 12)

@@ -2,6 +2,7 @@
 
 include!("common.rs");
 
+use super::CHUNK;
 use ark_poly::{DenseUVPolynomial, univariate::DensePolynomial};
 
 pub struct Arrays {
@@ -14,12 +15,12 @@ pub struct Arrays {
 /// `sum_of_products` shares its reductions, but takes a length that is fixed at compile time.
 #[inline(always)]
 fn dot(a: &[Elt], b: &[Elt]) -> Elt {
-    const CHUNK: usize = 16;
     let (a, b) = (a.chunks_exact(CHUNK), b.chunks_exact(CHUNK));
     let rest = a.remainder().iter().zip(b.remainder()).map(|(a, b)| *a * b);
-    a.zip(b).fold(rest.sum(), |sum: Elt, (a, b)| {
-        sum + Elt::sum_of_products::<CHUNK>(a.try_into().unwrap(), b.try_into().unwrap())
-    })
+    let sums = a
+        .zip(b)
+        .map(|(a, b)| Elt::sum_of_products::<CHUNK>(a.try_into().unwrap(), b.try_into().unwrap()));
+    sums.sum::<Elt>() + rest.sum::<Elt>()
 }
 
 impl Ctx {

@@ -5,7 +5,7 @@ include!("common.rs");
 use p3_matrix::dense::RowMajorMatrixView;
 
 /// The length that `dot_product` takes at the least cost for each product.
-const CHUNK: usize = if size_of::<Base>() == 8 { 256 } else { 64 };
+const CHUNK: usize = 256;
 
 pub struct Arrays {
     n: usize,
