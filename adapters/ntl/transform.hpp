@@ -4,23 +4,32 @@
 #include "word_context.hpp"
 
 struct fqb_arrays {
-  NTL::zz_pContext owner;
-  const NTL::FFTPrimeInfo *plan;
+  NTL::FFTPrimeInfo plan;
   NTL::AlignedArray<long> data;
   size_t n;
   long depth;
 };
 
+// The plan that zz_p::UserFFTInit makes, without its slow proof that p is prime.
+static void make_plan(NTL::FFTPrimeInfo &plan, long p) {
+  long non_square = 2;
+  while (NTL::PowerMod(non_square, p / 2, p) == 1) non_square++;
+  long root = NTL::PowerMod(non_square, (p - 1) >> NTL::CalcMaxRoot(p), p);
+#ifdef NTL_FFT_BIGTAB
+  InitFFTPrimeInfo(plan, p, root, 0);
+#else
+  InitFFTPrimeInfo(plan, p, root, -1);
+#endif
+}
+
 FQB_INLINE void fqb_arrays_prepare(fqb_ctx *ctx, fqb_arrays *call, const fqb_task *task) {
-  set_modulus(ctx->p, task->n);
-  call->owner.save();
-  call->plan = NTL::zz_pInfo->p_info;
+  make_plan(call->plan, ctx->p);
   call->n = task->n;
   call->depth = NTL::NextPowerOfTwo(task->n);
   call->data.SetLength(task->n);
 }
 FQB_INLINE void fqb_arrays_root(fqb_ctx *ctx, fqb_arrays *call, uint8_t *w) {
-  *reinterpret_cast<long *>(w) = call->plan->RootTable[0][call->depth];
+  *reinterpret_cast<long *>(w) = call->plan.RootTable[0][call->depth];
 }
 FQB_INLINE void fqb_arrays_load(fqb_ctx *ctx, fqb_arrays *call, const uint8_t *a, const uint8_t *b,
                                 const uint8_t *s) {
@@ -36,7 +45,7 @@ FQB_INLINE void fqb_arrays_store(fqb_ctx *ctx, fqb_arrays *call, uint8_t *c) {
 FQB_INLINE void fqb_arrays_run(fqb_ctx *ctx, fqb_arrays *call) {
   long *data = call->data.elts();
   if (FQB_TASK == FQB_NTT)
-    FFTFwd(data, data, call->depth, *call->plan);
+    FFTFwd(data, data, call->depth, call->plan);
   else
-    FFTRev1(data, data, call->depth, *call->plan);
+    FFTRev1(data, data, call->depth, call->plan);
 }

@@ -1,4 +1,4 @@
-// zz_p itself, whose modulus is global and is set for each task.
+// zz_p itself, for the array routines.
 #include <NTL/lzz_pX.h>
 #include <NTL/mat_lzz_p.h>
 
@@ -15,14 +15,4 @@ FQB_INLINE void fqb_load(fqb_ctx *ctx, fqb_elt *r, const uint8_t *bytes) {
 }
 FQB_INLINE void fqb_store(fqb_ctx *ctx, uint8_t *bytes, const fqb_elt *a) {
   *reinterpret_cast<long *>(bytes) = rep(*a);
-}
-
-// Transforms of that length run modulo p if it has the roots, and else modulo the fewest primes
-// that suffice. NTL takes no FFT prime below 11.
-static void set_modulus(long p, long length) {
-  long depth = NTL::NextPowerOfTwo(length);
-  if (p > 7 && NTL::CalcMaxRoot(p) >= depth)
-    NTL::zz_p::UserFFTInit(p);
-  else
-    NTL::zz_p::init(p, depth);
 }

@@ -15,6 +15,7 @@ from pathlib import Path
 from fqbench.adapters.roster import Roster
 from fqbench.build.cache import compile_cached
 from fqbench.fields.reader import parse_field
+from fqbench.system.cpu import host_machine
 
 PROGRAMS = {path.stem: path for path in sorted(Path(__file__).with_suffix("").glob("*.c*"))}
 FIELDS = ["babybear", "ntt50", "goldilocks", "bls12-381-scalar"]
@@ -22,8 +23,10 @@ TASKS = [
     "dot:1024", "ntt:1024", "ntt:65536", "polymul:16", "polymul:256", "polymul:4096",
     "matmul:64", "matmul:256",
 ]  # fmt: skip
+# Slow, and so measured only where the library has no type of fixed size.
+GENERAL = {"flint/fmpz_mod", "ntl/ZZ_p"}
 TOLERANCE = 1.05
-PROCESSES = 3
+PROCESSES = 2
 
 
 def build(name: str) -> list[Path]:
@@ -54,15 +57,29 @@ def by_hand(programs: list[Path], field: str, task: str) -> list[tuple[float, st
     return [(float(x), name) for x, name in (line.split(" ", 1) for line in said.splitlines())]
 
 
-def by_harness(name: str, field: str, task: str) -> tuple[float, str]:
+def by_harness(name: str, field: str, tasks: list[str]) -> dict[str, tuple[float, str]]:
+    """For each task, the cycles and the name of the best variant that has a routine for it."""
+    rivals = Roster([name]).contestants(parse_field(field), host_machine())
+    groups = ""
+    for task in tasks:
+        kind, size = task.split(":")
+        able = {x.impl for x in rivals if any(r.takes(kind, int(size)) for r in x.variant.routines)}
+        if able & {"flint/nmod", "flint/mpn_mod", "ntl/zz_p"}:
+            able -= GENERAL
+        if impls := sorted(able):
+            groups += f"[[group]]\ntraces = {[task]}\nimpls = {impls}\n"
+    if not groups:
+        return {}
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "fqbench", "bench", "--impl", name, "--field", field]
-        command += ["--trace", task, "--format", "csv", "--out", f"{scratch}/run.jsonl"]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        Path(scratch, "by-hand.toml").write_text(f"fields = {[field]}\n{groups}")
+        command = [sys.executable, "-m", "fqbench", "bench", "by-hand.toml", "--format", "csv"]
+        command += ["--out", "run.jsonl", "--budget", "5"]
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}\nthe run failed")
-    rows = csv.DictReader(done.stdout.splitlines())
-    return min((float(row["cycles"]), row["impl"]) for row in rows if row["cycles"])
+    rows = [row for row in csv.DictReader(done.stdout.splitlines()) if row["cycles"]]
+    rows.sort(key=lambda row: -float(row["cycles"]))
+    return {row["trace"]: (float(row["cycles"]), row["impl"]) for row in rows}
 
 
 def main(words: list[str]) -> int:
@@ -76,12 +93,13 @@ def main(words: list[str]) -> int:
     for name in names:
         programs = build(name)
         for field in fields:
-            for task in tasks:
-                if timed := by_hand(programs, field, task):
-                    (hand, routine), (ours, impl) = min(timed), by_harness(name, field, task)
-                    worst = max(worst, ours / hand)
-                    figures = f"{ours:12.0f}{hand:12.0f}{ours / hand:7.2f}"
-                    print(f"{impl:22}{field:17}{task:14}{figures}  {routine}", flush=True)
+            timed = {task: by_hand(programs, field, task) for task in tasks}
+            measured = by_harness(name, field, [task for task in tasks if timed[task]])
+            for task in filter(measured.__contains__, tasks):
+                (hand, routine), (ours, impl) = min(timed[task]), measured[task]
+                worst = max(worst, ours / hand)
+                figures = f"{ours:12.0f}{hand:12.0f}{ours / hand:7.2f}"
+                print(f"{impl:22}{field:17}{task:14}{figures}  {routine}", flush=True)
     print(f"The worst ratio is {worst:.2f}")
     return int(worst > TOLERANCE)
 

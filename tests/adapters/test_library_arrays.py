@@ -10,13 +10,12 @@ from fqbench.arrays.calls import fit_array
 from fqbench.conformance.array_sweep import Sweep, routine_tasks
 from fqbench.fields.primes import is_prime
 from fqbench.fields.reader import parse_field
-from fqbench.oracle import misfit
 from fqbench.targets.host import Host
 from fqbench.traces.array_tasks import array_task
 
 LIBRARIES = ["flint", "ntl", "givaro", "pari"]
 # Where lazy bounds break, and where an adapter changes its type.
-BOUNDS = [9, 24, 30, 31, 32, 50, 52, 60, 62, 63, 64]
+BOUNDS = [9, 30, 31, 32, 50, 52, 62, 63, 24, 60, 64]
 OTHERS = [
     "2", "3", "5", "17", "babybear", "ntt50", "goldilocks", "2^127-1", "bls12-381-scalar", "p256",
     "GF(2^8)", "GF(3^5)", "GF(2^64)", "GF(2^128)", "babybear4", "goldilocks2", "bn254-fp2",
@@ -29,8 +28,8 @@ def with_roots_around(bits):
     return [str(next(filter(is_prime, each))) for each in steps]
 
 
-def faults(impl, spellings, choose):
-    host, roster, findings = Host(), Roster([impl]), []
+def faults(impls, spellings, choose):
+    host, roster, findings = Host(), Roster(impls), []
     for field in map(parse_field, spellings):
         who = roster.contestants(field, host.machine)
         findings += Sweep(host, loops=False).run(who, field, choose(field, who))
@@ -53,10 +52,18 @@ def faults(impl, spellings, choose):
 )
 def test_a_sample_of_the_routines(impl, kinds):
     def sample(field, who):
-        tasks = [array_task(kind, n) for kind in kinds for n in (1, 7, 32)]
-        return [task for task in tasks if not misfit(task, field)]
+        return [array_task(kind, n) for kind in kinds for n in (1, 8 if kind == "intt" else 7, 32)]
 
-    assert faults(impl, with_roots_around(31), sample) == []
+    assert faults([impl], with_roots_around(31), sample) == []
+
+
+def test_ntl_starts_at_once_with_a_large_prime_that_has_few_roots():
+    tasks = [array_task("intt", 2), array_task("polymul", 1)]
+    assert faults(["ntl/zz_p"], ["2^60-93"], lambda field, who: tasks) == []
+
+
+def test_paris_multimodular_matrix_product():
+    assert faults(["pari/Fp"], ["2^64+13"], lambda field, who: [array_task("matmul", 129)]) == []
 
 
 @pytest.mark.parametrize(
@@ -82,18 +89,21 @@ def test_a_cell_says_what_the_packaged_build_lacks(impl, task, lacks):
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("bits", BOUNDS)
-@pytest.mark.parametrize("library", LIBRARIES)
-def test_primes_on_either_side_of_each_bound(library, bits):
-    def transforms(field, who):
-        return [task for task in routine_tasks(field, who) if task.kind.shape != "matrix"]
+def test_primes_on_either_side_of_each_bound(bits):
+    assert faults(LIBRARIES, around(bits), routine_tasks) == []
 
-    assert faults(library, around(bits), routine_tasks) == []
-    if bits > 13 and library in ("flint", "ntl"):
-        assert faults(library, with_roots_around(bits), transforms) == []
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("bits", BOUNDS[1:])
+def test_primes_with_roots_of_unity_on_either_side_of_each_bound(bits):
+    def by_transforms(field, who):
+        tasks = routine_tasks(field, who)
+        return [task for task in tasks if task.kind.shape in ("transform", "polynomial")]
+
+    assert faults(["flint", "ntl"], with_roots_around(bits), by_transforms) == []
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("field", OTHERS)
-@pytest.mark.parametrize("library", LIBRARIES)
-def test_each_kind_of_field(library, field):
-    assert faults(library, [field], routine_tasks) == []
+def test_each_kind_of_field(field):
+    assert faults(LIBRARIES, [field], routine_tasks) == []
