@@ -55,17 +55,18 @@ def floor_file(cpu: int) -> Path:
 
 
 def known_floors(cpu: int) -> Floors:
-    """The lowest that a run has trusted on this kind of core."""
+    """The lowest that a survey has found on this kind of core. Only a survey gives a traffic
+    floor, and a canary floor that it never confirmed may be one that no core reaches."""
     with suppress(ValueError):
         canary, traffic = map(float, read_setting(floor_file(cpu)).split())
-        if 1 < canary < 1000 and 0 <= traffic < 1e7:
+        if 1 < canary < 1000 and 0 < traffic < 1e7:
             return Floors(canary, traffic)
     return Floors()
 
 
 def remember_floors(cpu: int, found: Floors) -> None:
     known = known_floors(cpu)
-    if found.canary and (lowest := lower_floors(known, found)) != known:
+    if found.canary and found.traffic and (lowest := lower_floors(known, found)) != known:
         with suppress(OSError):
             floor_file(cpu).parent.mkdir(parents=True, exist_ok=True)
             write_whole(floor_file(cpu), f"{lowest.canary!r} {lowest.traffic!r}\n")

@@ -123,7 +123,8 @@ class Sampler:
         rounds = {place: whole.rounds[self.cells[ready]] for place, ready in enumerate(alive)}
         results = estimate(Recording(whole.header, [ready.entry.cell for ready in alive], rounds))
         if results.floor and results.floor < floors.canary * (1 - canary.TOLERANCE / 2):
-            self.workers.learn(Floors(results.floor))  # The traffic floor takes a new survey.
+            if len(cells) == len(self.cells):  # A few cells' readings may agree on a false floor.
+                self.workers.learn(Floors(results.floor))  # The traffic floor takes a new survey.
             return self._review(list(self.cells))
         wanted = {
             ready: processes_wanted(each, not ready.task.contestant.library.files)

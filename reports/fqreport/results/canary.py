@@ -16,8 +16,9 @@ Floats: TypeAlias = NDArray[np.float64]
 
 TOLERANCE = 0.02  # How far from the floor a quiet canary may read.
 _BAND = 1.01  # The width of the floor's peak.
-_REACH = 1.035  # The peak must hold half of all readings up to this factor above it.
+_REACH = 1.04  # The peak must hold half of all readings up to this factor above it.
 _LEAST_READINGS = 30
+_LEAST_TO_OVERTURN = 100  # Readings in the band of a floor that is lower than the known one.
 _WINDOW = 9
 _RAGGED = 1.04  # Interruptions only add time: a median this far above the window's best is one.
 _LEAST_FLOOR = 5.0  # No core does the canary's 48 XORs in fewer cycles.
@@ -65,6 +66,19 @@ def trusted_floor(readings: Floats, known: float, limit: float) -> float | None:
     if known and (not found or found > known * (1 + TOLERANCE / 2)):
         return known
     return found
+
+
+def sampled_floor(readings: Floats, known: float, limit: float) -> float | None:
+    """Likewise for readings taken between samples, where no second clock vouches for the chain.
+
+    There the chain may be slow while the canary is not: steadily by 3% on Zen 1, and at times by a
+    quarter. So only a floor that is far lower, and often read, takes the place of a known one.
+    """
+    found = trusted_floor(readings, known, limit)
+    if not (found and found < known * (1 - TOLERANCE)):
+        return found
+    often = np.count_nonzero(np.abs(readings / found - 1) <= (_BAND - 1) / 2) >= _LEAST_TO_OVERTURN
+    return found if often and found * _REACH < known else known
 
 
 def traffic_floor(readings: Sequence[float], known: float) -> float:

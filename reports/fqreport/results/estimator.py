@@ -187,7 +187,7 @@ def estimate(recording: Recording, path: str = "") -> Results:
                 shapes[len(each.ticks), each.slices].append((index, each))
     batches = [_Batch(members) for members in shapes.values()]
     readings = np.concatenate([np.empty(0), *(batch.canary.ravel() for batch in batches)])
-    floor = canary.trusted_floor(readings, header.known_floor, header.floor_limit)
+    floor = canary.sampled_floor(readings, header.known_floor, header.floor_limit)
     traffics = [each.traffic for batch in batches for each in batch.rounds]
     traffic = canary.traffic_floor(traffics, header.known_traffic)
     limit = traffic * (1 + header.traffic_tolerance)

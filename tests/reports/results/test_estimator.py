@@ -189,6 +189,27 @@ def test_a_steady_neighbour_that_leaves_for_a_moment_gives_itself_away(source, f
     assert_no_wrong_ok(results)
 
 
+@pytest.mark.parametrize(("slower", "cells"), [(1.035, 1), (1.035, 10), (1.15, 1), (1.25, 1)])
+def test_a_chain_that_is_slow_beside_some_cells_does_not_lower_the_floor(source, slower, cells):
+    """As on Zen 1. The canary then seems faster than it can be, and so would the samples."""
+
+    def make(n):
+        made = process(source, lambda: 1)
+        clock = tuple(round(each * (slower if n < cells else 1)) for each in made.clock)
+        return dataclasses.replace(made, clock=clock)
+
+    results = estimate(recording(make, cells=12, known_floor=FLOOR))
+    assert results.floor == pytest.approx(FLOOR, rel=0.003)
+    assert [m.status for m in results.measurements] == ["disturbed"] * cells + ["ok"] * (12 - cells)
+    assert_no_wrong_ok(results)
+
+
+@pytest.mark.parametrize("floor", [FLOOR * 1.06, FLOOR * 1.4])
+def test_many_readings_far_below_a_known_floor_overturn_it(source, floor):
+    made = recording(lambda _: process(source, lambda: 1), cells=2, known_floor=floor)
+    assert estimate(made).floor == pytest.approx(FLOOR, rel=0.003)
+
+
 @pytest.mark.parametrize("share", [0.02, 0.2, 0.5, 0.9, 1.0])
 @pytest.mark.parametrize("header", [{}, {"known_floor": FLOOR}])
 def test_interrupted_clock_samples_never_give_a_wrong_ok(source, share, header):
