@@ -24,6 +24,7 @@ from fqreport.results import read
 from fqreport.results.estimator import estimate
 from fqreport.results.statistics import interval, ratio
 from fqreport.results.writer import ResultsWriter
+from support.made_up import cell
 
 TRUE, FLOOR, RATE, RUNS, OVERHEAD = 50.0, 9.7, 0.7, 1024, 60
 
@@ -263,7 +264,7 @@ def test_intervals_cover_the_truth_despite_the_stopping_rule(source, shape, self
         while more:
             values += [math.exp(spread * draw(source)) for _ in range(more)]
             figure = figure_of(values)
-            more = processes_wanted(Measurement(None, "ok", figure), self_contained)
+            more = processes_wanted(Measurement(cell("a/b"), "ok", figure), self_contained)
         covered += figure.cycles_lo < 1 < figure.cycles_hi
     assert least <= covered / trials < 0.995
 
