@@ -125,6 +125,15 @@ class Recorder:
         word = Word(bits, x.type.bits * x.type.lanes // bits)
         return self.compute("recut", [x], [word.ones], word=word)[0]
 
+    def upper_half(self, x: Value) -> Value:
+        """For mul32, which reads only low halves. Vector units shuffle more readily than they shift."""
+        if not isinstance(x.type, Word) or x.type.lanes == 1 or not x.max >> 48:
+            return self.apply("shr", x, 32)
+        halves = self.recut(x, 32)
+        return self.recut(
+            self.shuffle(halves, halves, [i | 1 for i in range(2 * x.type.lanes)]), 64
+        )
+
     def local(self, name: str, kind: Type, count: int | None = None) -> Place:
         """Memory for one of `kind`, or for an array of them. It starts undefined."""
         return Storage(name, kind if count is None else Array(kind, count), "local").place

@@ -43,10 +43,10 @@ class Lanes64(Expansions):
         def times(u: Value, v: Value) -> Value:
             return self.code.apply("mul32", u, v)
 
-        low = times(x, y)
-        left = times(x >> 32, y) + (low >> 32)
-        right = times(x, y >> 32) + (left & _HALF)
-        return [right << 32 | low & _HALF, times(x >> 32, y >> 32) + (left >> 32) + (right >> 32)]
+        low, u, v = times(x, y), self.code.upper_half(x), self.code.upper_half(y)
+        left = times(u, y) + (low >> 32)
+        right = times(x, v) + (left & _HALF)
+        return [right << 32 | low & _HALF, times(u, v) + (left >> 32) + (right >> 32)]
 
 
 class Lanes32(Expansions):
@@ -70,7 +70,7 @@ class Lanes32(Expansions):
         if word.id in self._below:
             return self._below[word.id]
         both = self.code.recut(word, 64)
-        return [both, both if word.id in self.code.uniform else both >> 32]
+        return [both, both if word.id in self.code.uniform else self.code.upper_half(both)]
 
     def _whole(self, low: Value, high: Value) -> _Pair:
         if low.id in self._below and self._below[low.id] is self._above.get(high.id):
@@ -89,7 +89,7 @@ class Lanes32(Expansions):
         self._below[low.id] = pair
         if not max(even.max, odd.max) >> 32:
             return [low, self.code.value(0)]
-        high = self._blend(even >> 32, odd)
+        high = self._blend(self.code.upper_half(even), odd)
         self._above[high.id] = pair
         return [low, high]
 
@@ -105,7 +105,7 @@ class Lanes32(Expansions):
             return None
         code, pairs = self.code, zip(self._above[x.id], self._above[y.id], strict=True)
         even, odd = (code.recut(code.recut(u, 32) - code.recut(v, 32), 64) for u, v in pairs)
-        return [self._blend(even >> 32, odd)]
+        return [self._blend(code.upper_half(even), odd)]
 
     def carry_chain(
         self, x: Words, y: Words, carry_in: Value, sign: Sign, carry: Carry

@@ -40,7 +40,12 @@ def _is_instruction(op: Op) -> bool:
 def _is_carried(op: Op) -> bool:
     """A local vector stays in its register from one turn of the loop to the next."""
     place = op.operands[0]
-    return isinstance(place, Place) and place.storage.role == "local"
+    moved = op.results or op.operands[1:]
+    return (
+        isinstance(place, Place)
+        and place.storage.role == "local"
+        and all(map(_is_vector, values_in(moved)))
+    )
 
 
 class _Run:

@@ -7,7 +7,7 @@ import pytest
 from fqbench.fields.primes import is_prime
 from fqgen.request import Binary, Prime
 from support.kernels.array_calls import FIELDS, calls
-from support.kernels.arrays import Program
+from support.kernels.arrays import Call, Program
 
 
 def nearest(bits, sign, adicity):
@@ -36,13 +36,13 @@ def check(spec, variant, build, folder, thorough=False):
 @pytest.mark.parametrize(
     ("name", "variant", "build"),
     [
-        ("babybear", "arrays", "native -O1"),
-        ("ntt50", "arrays-avx2", "native -O1"),
+        ("babybear", "arrays", "unoptimised"),
+        ("ntt50", "arrays-avx2", "unoptimised"),
         ("goldilocks", "arrays-avx2", "unoptimised"),
         ("bls", "arrays-avx2", "unoptimised"),
-        ("mersenne61", "arrays-avx512", "portable"),
-        ("p640", "arrays-portable", "portable"),
-        ("babybear4", "arrays-avx2", "unoptimised"),
+        ("ntt50", "arrays-avx512", "portable"),
+        ("mersenne61", "arrays-portable", "portable"),
+        ("cm31", "arrays-avx2", "unoptimised"),
         ("gf128", "arrays", "unoptimised"),
         ("ntt50", "arrays-neon", "aarch64 -O0"),
     ],
@@ -56,11 +56,29 @@ def test_a_sample(name, variant, build, tmp_path):
 @pytest.mark.parametrize(
     ("variant", "build"),
     [
-        ("arrays-avx2", "native -O1"),
-        ("arrays-avx512", "portable -O1"),
-        ("arrays-portable", "sanitized"),
-        ("arrays-neon", "aarch64 -O1"),
+        ("arrays-avx2", "unoptimised"),
+        ("arrays-avx512", "portable"),
+        ("arrays-portable", "sanitized -O0"),
+        ("arrays-neon", "aarch64 -O0"),
     ],
 )
 def test_every_field_and_unit(name, variant, build, tmp_path):
     check((FIELDS | EDGES)[name], variant, build, tmp_path, thorough=True)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    ("name", "rows", "length"),
+    [
+        ("babybear", 1024, 2**17),
+        ("mersenne31", 515, 2**17 + 1),
+        ("floating", 1024, 2**13 + 1),
+        ("2^64-next", 515, 2**17 + 1),
+        ("p256", 259, 2**12),
+    ],
+)
+def test_sums_of_the_most_terms(name, rows, length, tmp_path):
+    """Beyond one panel of a matrix, and with the most primes."""
+    program = Program((FIELDS | EDGES)[name], "arrays", "native -O1", tmp_path)
+    listed = [Call("matmul", rows, "largest", only={}), Call("matmul", rows, "extremes")]
+    assert program.wrong([*listed, Call("polymul", length, "largest")]) == []

@@ -41,7 +41,7 @@ class Halves(Sums):
 
     def read(self, code: Builder, array: Place, side: int) -> Operand:
         even = self._factor(code, code.load(array.viewed(U32)[0], lanes=self.lanes))
-        return [even, even >> 32][: self.parts]
+        return [even, code.upper_half(even)][: self.parts]
 
     def put(self, code: Builder, slots: Place, stride: int, operand: Operand) -> None:
         even = operand[0]

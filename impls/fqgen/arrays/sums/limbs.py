@@ -52,6 +52,7 @@ class Limbs(ToTarget):
         self.most = min(_MOST, 1 << fitting.bit_length() >> 1)
         self.rows = max(1, unit.registers // 2 // len(self.weights))
         self.instructions = multiplier.cost * len(left) * len(right)
+        self.beside = int(self.instructions) // 4 * (target.words == 1)
         self.group = 4 if target.words == 1 else 1
 
     def narrow(self) -> Sums:
@@ -63,6 +64,10 @@ class Limbs(ToTarget):
     def read(self, code: Builder, array: Place, side: int) -> Operand:
         words = load_columns(code, self.word, array.viewed(U64), self.target.words)
         x, radix = code.number(words, self.target.limit), self.multiplier.radices[side]
+        if radix == 32:  # The multiplier ignores what lies above.
+            return [half for word in words for half in (word, code.upper_half(word))][
+                : self.planes[side]
+            ]
         limbs = (code.low_bits(code.shift_right(x, at), radix) for at in self.limbs[side])
         return [self.multiplier.factor(code, limb.word(0)) for limb in limbs]
 

@@ -34,6 +34,7 @@ class Sums(ABC):
     group = 1
     most: int
     rows = 1  # How many totals fit the registers.
+    beside = 0  # How many terms the scalar multiplier can add while the lanes add one each.
     context = ""
 
     def narrow(self) -> "Sums":
