@@ -7,7 +7,7 @@ docs/internals/harness.md walks through adding one.
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
-FIELD_KINDS = ("prime", "binary", "extension")  # As runner/fqb.h numbers them.
+FIELD_KINDS = ("prime", "binary", "extension", "tower")  # In the order of runner/fqb.h.
 
 Kind: TypeAlias = Literal[
     "element",

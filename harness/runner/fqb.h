@@ -10,14 +10,17 @@ enum { FQB_PRIME, FQB_BINARY, FQB_EXTENSION };
 /* An element travels as `coefficients` little-endian integers of `words` 64-bit words each,
  * constant term first. A prime or binary field has one. The pointers stay valid. */
 typedef struct {
-  uint32_t kind;
+  uint32_t kind;         /* FQB_EXTENSION in a tower too */
   uint32_t degree;       /* over the prime field */
   uint32_t coefficients; /* the degree in an extension field, else 1 */
   uint32_t bits, words;  /* of one coefficient */
   const uint64_t *prime; /* the characteristic, in `words` words */
   /* Binary: the polynomial, leading term included, in degree / 64 + 1 words.
-   * Extension: the `degree` lower coefficients of the monic modulus, laid out as an element. */
+   * Extension: the `degree` lower coefficients of the monic modulus, laid out as an element.
+   * Tower: the same for each level from the bottom, each laid out as an element of that level. */
   const uint64_t *modulus;
+  /* Each level's degree over the one below, and then 0. Only a tower has more than one. */
+  const uint64_t *levels;
 } fqb_field;
 
 #define FQB_INLINE static inline __attribute__((always_inline, unused))

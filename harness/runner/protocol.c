@@ -46,9 +46,12 @@ const fqb_field *read_field(void) {
   const uint64_t *words = read_blob(&size);
   if (size != last_size || memcmp(words, last, size) != 0) {
     last = words, last_size = size, field = malloc(sizeof *field);
-    *field =
-        (fqb_field){(uint32_t)words[0], (uint32_t)words[1], (uint32_t)words[2],  (uint32_t)words[3],
-                    (uint32_t)words[4], words + 5,          words + 5 + words[4]};
+    const uint64_t *levels = words + 5, *prime = levels;
+    while (*prime++) continue;
+    *field = (fqb_field){(uint32_t)words[0], (uint32_t)words[1],
+                         (uint32_t)words[2], (uint32_t)words[3],
+                         (uint32_t)words[4], prime,
+                         prime + words[4],   levels};
   }
   return field;
 }

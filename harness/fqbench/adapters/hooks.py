@@ -43,4 +43,16 @@ def load_hook(file: Path) -> Hook:
         raise InputError("it must define variants(field, machine, wanted)", file)
     unlisted = getattr(module, "unlisted", lambda name, field, machine: None)
     lacks = getattr(module, "lacks", lambda name, field, findings: None)
-    return Hook(module.variants, unlisted, str(getattr(module, "VERSION", "")), lacks)
+
+    def knows(field: Field) -> bool:
+        """A file that does not say TOWERS = True might take a tower for another kind of field."""
+        return field.kind != "tower" or bool(getattr(module, "TOWERS", False))
+
+    return Hook(
+        lambda field, machine, wanted: (
+            module.variants(field, machine, wanted) if knows(field) else []
+        ),
+        lambda name, field, machine: unlisted(name, field, machine) if knows(field) else None,
+        str(getattr(module, "VERSION", "")),
+        lacks,
+    )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fqbench.contract.model import Routine, Variant
 from fqbench.contract.rust_members import manifest_source
-from fqbench.fields.model import BinaryField, ExtensionField, Field
+from fqbench.fields.model import Field
 from fqcore.machine import Machine
 from fqcore.operations import FIELD_KINDS
 
@@ -18,9 +18,7 @@ SPECIALIZATIONS = ("words", "degree", "field")
 
 
 def _terms(field: Field) -> int:
-    if isinstance(field, BinaryField):
-        return field.polynomial.bit_count()
-    return 1 + sum(map(bool, field.modulus)) if isinstance(field, ExtensionField) else 1
+    return 1 + max((sum(map(bool, level)) for level in field.levels), default=0)
 
 
 # What `min_X` and `max_X` limit: X -> (its value in a field, how a message words a limit).
@@ -116,12 +114,8 @@ def _field_macros(field: Field, specialize: frozenset[str]) -> dict[str, object]
         macros["FQB_BITS"] = field.coefficient_bits
         prime = field.characteristic.to_bytes(8 * field.coefficient_words, "little")
         macros["FQB_PRIME_WORDS"] = initializer(prime)
-        if isinstance(field, BinaryField):
-            modulus = field.polynomial.to_bytes(field.degree // 64 * 8 + 8, "little")
-            macros["FQB_MODULUS_WORDS"] = initializer(modulus)
-        elif isinstance(field, ExtensionField):
-            modulus = b"".join(map(field.base.encode, field.modulus))
-            macros["FQB_MODULUS_WORDS"] = initializer(modulus)
+        if field.levels:
+            macros["FQB_MODULUS_WORDS"] = initializer(field.modulus_bytes)
     return macros
 
 

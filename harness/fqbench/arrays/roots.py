@@ -10,8 +10,12 @@ from fqbench.oracle.meaning import arithmetic_of
 def least_non_square(field: Field) -> int:
     """By the elements' integers. The characteristic is odd."""
     arithmetic, half = arithmetic_of(field), field.order // 2
-    # In an extension of even degree, all of the prime field are squares.
-    candidates = range(2 if field.degree % 2 else field.characteristic, field.order)
+    # Every element of a subfield is a square in an extension of even degree.
+    first, degree = 2, 1
+    for level in field.levels:
+        first = first if len(level) % 2 else field.characteristic**degree
+        degree *= len(level)
+    candidates = range(first, field.order)
     return next(x for x in candidates if arithmetic.power(arithmetic.enter(x), half) != 1)
 
 

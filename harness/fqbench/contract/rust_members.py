@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fqbench.contract import members
 from fqbench.contract.model import Variant
-from fqbench.fields.model import BinaryField, ExtensionField, Field
+from fqbench.fields.model import Field
 from fqcore.operations import MEMBERS
 
 # `Clone` and `load` do the work of these.
@@ -117,10 +117,8 @@ def manifest_source(
     if "field" in specialize:
         sizes["bits"] = field.coefficient_bits
         arrays["PRIME"] = field.characteristic.to_bytes(8 * field.coefficient_words, "little")
-        if isinstance(field, BinaryField):
-            arrays["MODULUS"] = field.polynomial.to_bytes(field.degree // 64 * 8 + 8, "little")
-        elif isinstance(field, ExtensionField):
-            arrays["MODULUS"] = b"".join(map(field.base.encode, field.modulus))
+        if field.levels:
+            arrays["MODULUS"] = field.modulus_bytes
     for name, size in sizes.items():
         if name in specialize or "field" in specialize:
             items.append(f"const FQB_{name.upper()}: usize = {size};")

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 
-from fqbench.fields.model import BinaryField, ExtensionField, Field
+from fqbench.fields.model import BinaryField, Field, VectorField
 
 
 def edge_elements(field: Field, radix_bits: int = 0) -> list[int]:
@@ -19,7 +19,7 @@ def edge_elements(field: Field, radix_bits: int = 0) -> list[int]:
 def _edge_elements(field: Field, radix_bits: int) -> tuple[int, ...]:
     if isinstance(field, BinaryField):
         found = [value for value in _polynomials(field) if 0 <= value < field.order]
-    elif isinstance(field, ExtensionField):
+    elif isinstance(field, VectorField):
         found = list(_vectors(field, _edge_elements(field.base, radix_bits)))
     else:
         p = field.characteristic
@@ -66,7 +66,7 @@ def _polynomials(field: BinaryField) -> Iterator[int]:
         yield from (low, low + 1, 1 << end - 1, ones ^ low)
 
 
-def _vectors(field: ExtensionField, coefficients: tuple[int, ...]) -> Iterator[int]:
+def _vectors(field: VectorField, coefficients: tuple[int, ...]) -> Iterator[int]:
     p = field.characteristic
     everywhere = (field.order - 1) // (p - 1)
     top = field.order // p
@@ -76,3 +76,7 @@ def _vectors(field: ExtensionField, coefficients: tuple[int, ...]) -> Iterator[i
     for value in coefficients[:8]:
         yield from (value, value * top, value * (everywhere - 1))
     yield sum((p - 1) * p**power for power in range(0, field.degree, 2))
+    q = p
+    for level in field.levels[:-1]:  # A tower's subfields, and what has no part in them.
+        q **= len(level)
+        yield from (q, q - 1, q + 1, field.order - q, (q - 1) * (field.order // q))

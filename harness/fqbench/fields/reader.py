@@ -7,8 +7,9 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 from fqbench.fields import binary_polynomials, dialects, polynomials, primes
-from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField
+from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField, step_text
 from fqbench.fields.modulus import from_integer, read_modulus
+from fqbench.fields.tower_steps import Step
 from fqbench.syntax import limits
 from fqbench.syntax.errors import InputError, suggestion, warn
 from fqbench.syntax.expressions import (
@@ -25,6 +26,7 @@ from fqbench.system.locations import data_folder
 
 _FONT = re.compile(r"\\(?:mathbb|mathbf|mathrm|operatorname|text)\s*(?:\((\w+)\)|(\w))")
 _QUOTIENT = re.compile(r"([^\[]+)\[ ?([a-z]\w*) ?\] ?/ ?(.+)")
+_STEP = re.compile(r"\[ ?([a-z]\w*) ?\] ?/ ?")
 _GALOIS = re.compile(r"(?:gf|f)(?: ?_? ?(\(.*\))|_?([0-9]+))")
 _GROUPED_BASE = re.compile(r"^[0-9]+(?: [0-9]+)*? [0-9]{2,}(?= ?\^ ?\(?[0-9]+\)?$)")
 _ADJACENT_POWERS = re.compile(r"(\^ ?[0-9]+) (?=[1-9][0-9]* ?\^)")  # 2^216 3^137
@@ -132,13 +134,13 @@ def _read(spelling: str) -> Field:
 def _named(name: str) -> Field:
     entry = field_definitions().get(name)
     return dataclasses.replace(
-        _spelt(_plain(entry["field"] if entry else curve_fields()[name])), label=name
+        _spelt(_plain(entry["field"] if entry else curve_fields()[name]), True), label=name
     )
 
 
-def _spelt(text: str) -> Field:
-    if quotient := _QUOTIENT.fullmatch(text):
-        return _quotient(_base(quotient[1].strip()), quotient[2], quotient[3])
+def _spelt(text: str, trusted: bool = False) -> Field:
+    if _QUOTIENT.fullmatch(text):
+        return _stepped(text, trusted)
     if galois := _GALOIS.fullmatch(text):
         return _of_order(galois[1][1:-1].strip() if galois[1] else galois[2])
     if re.fullmatch(r"[a-z][-\w ]*", text) or _is_bare_hexadecimal(text):
@@ -298,19 +300,61 @@ def _labelled(base: PrimeField, modulus: tuple[int, ...]) -> ExtensionField:
     return dataclasses.replace(field, label=f"GF({base.name})[t]/({field.modulus_text})")
 
 
-def _base(text: str) -> PrimeField | None:
+def _base(text: str) -> Field | None:
     """The field under a polynomial. None is GF(2)."""
     if re.fullmatch(r"(?:g?f|(?:finite|galois)field)[_( ]*2[) ]*|z_2|z ?/ ?2 ?z", text):
         return None
-    if not isinstance(base := _read(text), PrimeField):
-        raise InputError("the base must be a prime field; write a tower as one extension of GF(p)")
-    return base
+    return _read(text)
 
 
-def _quotient(base: PrimeField | None, variable: str, modulus_text: str) -> Field:
-    """What base[variable]/(modulus) means."""
-    text = re.sub(r"^[<⟨](.*)[>⟩]$", r"\1", modulus_text)
-    return _field_modulo(base, _modulus(text, variable, base.p if base else 2), variable)
+def _steps(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """The field at the bottom, then each step's variable and polynomial.
+
+    Brackets around a lower part, as in GF(GF(7)[i]/(i^2+1))[u]/(...), are dropped.
+    """
+    bottom, *parts = (part.strip() for part in _STEP.split(text))
+    for place in range(1, len(parts) - 1, 2):
+        while (
+            parts[place].endswith(")")
+            and parts[place].count(")") > parts[place].count("(")
+            and (opening := re.match(r"(?:gf ?)?\( ?", bottom))
+        ):
+            bottom, parts[place] = bottom[opening.end() :], parts[place][:-1].strip()
+    moduli = (re.sub(r"^[<⟨](.*)[>⟩]$", r"\1", each) for each in parts[1::2])
+    return bottom, list(zip(parts[::2], moduli, strict=True))
+
+
+def _stepped(text: str, trusted: bool) -> Field:
+    """An extension or a tower. One step over a prime field is an extension."""
+    bottom, steps = _steps(text)
+    field = _base(bottom)
+    if field and field.levels:  # Its generators go by the letters of its definition.
+        spelling = field_definitions().get(field.name, {}).get("field", field.canonical)
+        variables = _STEP.findall(spelling)
+        if _STEP.search(field.name):
+            return _tower(field, variables, steps, trusted)
+        label = field.name if field.name.startswith("GF") else f"GF({field.name})"
+        return _tower(dataclasses.replace(field, label=label), variables, steps, trusted)
+    base = PrimeField(field.characteristic, label=field.name) if field else None
+    (variable, modulus), *upper = steps
+    with located(None, None, "level 1: " if upper else ""):
+        field = _field_modulo(base, _modulus(modulus, variable, base.p if base else 2), variable)
+    if not upper:
+        return field
+    shown = step_text(field.characteristic, field.levels, [variable])
+    label = f"GF({base.name if base else 2})[{variable}]/({shown})"
+    return _tower(dataclasses.replace(field, label=label), [variable], upper, trusted)
+
+
+def _tower(
+    field: Field, variables: list[str], steps: list[tuple[str, str]], trusted: bool
+) -> Field:
+    for variable, modulus in steps:
+        variables = [*variables, variable]
+        with located(None, None, f"level {len(variables)}: "):
+            letters = "".join(each for each in variables if len(each) == 1)
+            field = Step(field, variables).field(_expression(modulus, letters), trusted)
+    return field
 
 
 def _modulus(
@@ -352,7 +396,7 @@ def _field_modulo(base: PrimeField | None, f: polynomials.Polynomial, variable: 
     if base is None:
         return _binary_quotient(sum(c << i for i, c in enumerate(f)), variable)
     if factor := polynomials.find_factor(f, p):
-        shown = ExtensionField(base, tuple(factor[:-1])).modulus_text.replace("t", variable)
+        shown = step_text(p, [factor[:-1]], [variable])
         raise InputError(f"the polynomial is reducible: it has the factor {shown}")
     return _labelled(base, tuple(f[:-1]))
 
@@ -362,6 +406,6 @@ def _binary_quotient(f: int, variable: str) -> BinaryField:
         return BinaryField(f, label=BinaryField(f).canonical)
     cause = "the polynomial is reducible"
     if factor := binary_polynomials.find_factor(f):
-        shown = BinaryField(factor).canonical.partition("/")[2][1:-1].replace("x", variable)
+        shown = step_text(2, BinaryField(factor).levels, [variable])
         cause += f": it has the factor {shown}"
     raise InputError(f"{cause}; GF(2^{f.bit_length() - 1}) picks an irreducible one")

@@ -2,11 +2,12 @@
 
 from functools import lru_cache
 
-from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField
+from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField, TowerField
 from fqbench.fields.reader import parse_field
 from fqbench.oracle.arithmetic import Arithmetic, PrimeArithmetic
 from fqbench.oracle.binary import BinaryArithmetic
 from fqbench.oracle.extension import ExtensionArithmetic
+from fqbench.oracle.tower import TowerArithmetic
 from fqbench.syntax.errors import InputError
 from fqbench.syntax.text import excerpt
 from fqbench.traces.array_tasks import ArrayTask
@@ -21,6 +22,8 @@ def arithmetic_of(field: Field) -> Arithmetic:
         return BinaryArithmetic(field.polynomial)
     if isinstance(field, ExtensionField):
         return ExtensionArithmetic(field.base.p, field.modulus)
+    if isinstance(field, TowerField):
+        return TowerArithmetic(field.base.p, field.levels)
     return PrimeArithmetic(field.characteristic)
 
 

@@ -3,6 +3,7 @@
 FIELD_BITS = 8_192
 NUMBER_BITS = 2 * FIELD_BITS + 64  # Of any number on the way to a modulus, constant or operand.
 SEARCHED_DEGREE = 128  # In odd characteristic, of a polynomial that is no binomial.
+TOWER_DEGREE = 256  # Over the prime field.
 NESTING = 32
 LINE_LENGTH = 100_000  # A dense polynomial of the largest degree fits.
 FILE_BYTES = 64 << 20

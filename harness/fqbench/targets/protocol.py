@@ -5,28 +5,25 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fqbench.compile.program import Program
-from fqbench.fields.model import BinaryField, ExtensionField, Field
+from fqbench.fields.model import Field
 from fqbench.targets.base import Job, Outcome
 from fqcore.operations import FIELD_KINDS
 from fqcore.records import Round
 
 
-def field_parts(field: Field) -> tuple[tuple[int, ...], bytes, bytes]:
-    """The members of fqb_field: its five numbers, then the words of `prime` and of `modulus`."""
-    size, modulus = 8 * field.coefficient_words, b""
-    if isinstance(field, BinaryField):
-        modulus = field.polynomial.to_bytes(8 * (field.degree // 64 + 1), "little")
-    elif isinstance(field, ExtensionField):
-        modulus = b"".join(map(field.base.encode, field.modulus))
+def field_parts(field: Field) -> tuple[tuple[int, ...], bytes, bytes, bytes]:
+    """Of fqb_field: its five numbers, then the words of `prime`, `modulus`, `levels`."""
+    size = 8 * field.coefficient_words
     coefficients = field.words // field.coefficient_words
     numbers = (
-        FIELD_KINDS.index(field.kind),
+        FIELD_KINDS.index("extension" if field.kind == "tower" else field.kind),
         field.degree,
         coefficients,
         field.coefficient_bits,
         size // 8,
     )
-    return numbers, field.characteristic.to_bytes(size, "little"), modulus
+    levels = _words(*map(len, field.levels), 0)
+    return numbers, field.characteristic.to_bytes(size, "little"), field.modulus_bytes, levels
 
 
 def _words(*values: int) -> bytes:
@@ -38,13 +35,13 @@ def _blob(data: bytes) -> bytes:
 
 
 def _encode_job(job: Job, program: int) -> bytes:
-    numbers, prime, modulus = field_parts(job.field)
+    numbers, prime, modulus, levels = field_parts(job.field)
     # Only a restart that lies on the one dependent chain can be timed apart and subtracted, and
     # only if it is rare: a round or two that the core predicts would hide behind it.
     restart_is_overhead = job.program.link is not None and job.period >= 4
     parts = [
         _blob(job.kind.encode() + b"\0"),
-        _blob(_words(*numbers) + prime + modulus),
+        _blob(_words(*numbers) + levels + prime + modulus),
         _words(program, job.result_bytes, len(job.starts), job.period, job.first),
         _words(restart_is_overhead),
         _blob(_words(*job.rounds)),

@@ -9,6 +9,7 @@ use std::slice;
 pub enum Kind {
     Prime,
     Binary,
+    /// A tower too.
     Extension,
 }
 
@@ -26,6 +27,7 @@ pub struct Field {
     pub words: u32,
     prime: *const u64,
     modulus: *const u64,
+    levels: *const u64,
 }
 
 impl Field {
@@ -34,13 +36,22 @@ impl Field {
         unsafe { slice::from_raw_parts(self.prime, self.words as usize) }
     }
 
-    /// Binary: the polynomial, leading term included. Extension: the lower coefficients of the
-    /// monic modulus, laid out as an element. Prime: nothing.
+    /// Each level's degree over the one below. Only a tower has more than one.
+    pub fn levels(&self) -> &'static [u64] {
+        let count = (0..).take_while(|&i| unsafe { *self.levels.add(i) } != 0);
+        unsafe { slice::from_raw_parts(self.levels, count.count()) }
+    }
+
+    /// Binary: the polynomial, leading term included. Extension: for each level, the lower
+    /// coefficients of its monic modulus, laid out as an element of that level. Prime: nothing.
     pub fn modulus(&self) -> &'static [u64] {
         let words = match self.kind {
             Kind::Prime => return &[],
             Kind::Binary => self.degree / 64 + 1,
-            Kind::Extension => self.degree * self.words,
+            Kind::Extension => {
+                let levels = self.levels().iter().rev();
+                levels.fold(0, |above, &degree| degree as u32 * (1 + above)) * self.words
+            }
         };
         unsafe { slice::from_raw_parts(self.modulus, words as usize) }
     }

@@ -148,7 +148,7 @@ def test_a_factor_is_named_even_if_none_is_small():
         ("GF(7)[t]/(t^2)", "factor t$"),
         ("GF(7)[t]/(7t^2+t)", "degree 2 or more"),
         ("GF(7)[t]/(x^2+1)", "in t, not 'x'"),
-        ("GF(9)[t]/(t^2+t+2)", "base must be a prime field"),
+        ("GF(9)[t]/(t^2+t+2)", "t already stands for a lower level"),
         ("bn254", "ambiguous; say bn254-base, bn254-scalar"),
         ("secp256k2", "did you mean secp256k1"),
         ("ffffffff00000001", "starts with 0x"),

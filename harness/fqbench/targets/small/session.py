@@ -52,9 +52,9 @@ class Session:
 
     def _open(self) -> None:
         place, job = self._simulator.place, self._job
-        numbers, prime, modulus = field_parts(job.field)
-        pointers = "HH" if self._simulator.processor.pointer_bytes == 2 else "II"
-        field = place(struct.pack(f"<5I{pointers}", *numbers, place(prime), place(modulus)))
+        numbers, *arrays = field_parts(job.field)
+        pointers = "HHH" if self._simulator.processor.pointer_bytes == 2 else "III"
+        field = place(struct.pack(f"<5I{pointers}", *numbers, *map(place, arrays)))
         constants = place(job.constants)
         self._tape = place(bytes(max((len(start.tape) for start in job.starts), default=0)))
         # The inputs have been loaded by the time that the results are stored.
