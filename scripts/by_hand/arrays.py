@@ -1,12 +1,13 @@
 """Compares each library's best figure in the array tasks with calls written by hand.
 
-The programs of arrays/ time every routine that a library has for a task, by a clock of their own.
-Arguments name libraries, fields or tasks, to measure fewer. Exits with 1 if the harness's best
-figure for a library is over 5% above the best by hand.
+The programs of arrays/ and crates/ time every routine that a library has for a task, by a clock
+of their own. Arguments name libraries, fields or tasks, to measure fewer. Exits with 1 if the
+harness's best figure for a library is over 5% above the best by hand.
 """
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,10 +15,14 @@ from pathlib import Path
 
 from fqbench.adapters.roster import Roster
 from fqbench.build.cache import compile_cached
+from fqbench.build.rustc import find_rust
 from fqbench.fields.reader import parse_field
 from fqbench.system.cpu import host_machine
+from fqbench.system.locations import cache_folder
 
 PROGRAMS = {path.stem: path for path in sorted(Path(__file__).with_suffix("").glob("*.c*"))}
+CRATES = Path(__file__).with_name("crates")
+PROGRAMS |= {path.stem: path for path in sorted(CRATES.glob("src/bin/*.rs"))}
 FIELDS = ["babybear", "ntt50", "goldilocks", "bls12-381-scalar"]
 TASKS = [
     "dot:1024", "ntt:1024", "ntt:65536", "polymul:16", "polymul:256", "polymul:4096",
@@ -29,9 +34,20 @@ TOLERANCE = 1.05
 PROCESSES = 2
 
 
+def build_crate(name: str, features: str) -> Path:
+    folder = cache_folder() / "by-hand" / "crates"
+    command = [find_rust().cargo, "build", "--quiet", "--release", "--bin", name]
+    command += ["--features", features, "--target-dir", str(folder)]
+    environment = os.environ | {"RUSTFLAGS": "-Ctarget-cpu=native"}
+    subprocess.run(command, cwd=CRATES, env=environment, check=True)
+    return Path(shutil.copy(folder / "release" / name, folder / f"{name}+{features}"))
+
+
 def build(name: str) -> list[Path]:
     """A program for each build of the library that a run would use."""
     roster, source = Roster([name]), PROGRAMS[name]
+    if source.suffix == ".rs":
+        return [build_crate(name, features) for features in ["", *["asm"] * (name == "ark-ff")]]
     toolchain = roster.toolchains[0]
     command = [toolchain.cc if source.suffix == ".c" else toolchain.cxx, *toolchain.flags]
     return [

@@ -14,6 +14,15 @@ pub struct Arrays {
     c: Vec<Scalar>,
 }
 
+fn multiply_matrices<const CHUNK: usize>(c: &mut [Scalar], a: &[Scalar], b: &[Scalar], n: usize) {
+    let columns = RowMajorMatrixView::new(b, n).transpose();
+    for (row, results) in a.chunks_exact(n).zip(c.chunks_exact_mut(n)) {
+        for (column, result) in columns.row_slices().zip(results) {
+            *result = dot::<_, CHUNK>(row, column);
+        }
+    }
+}
+
 impl Ctx {
     pub fn arrays_prepare(&self, task: &fqb::Task) -> Arrays {
         let (a, b) = (aligned(task.elements), aligned(task.elements));
@@ -30,14 +39,8 @@ impl Ctx {
         match TASK {
             TaskKind::BatchInv => *c = p3_field::batch_multiplicative_inverse(a),
             TaskKind::Dot => c[0] = dot::<_, CHUNK>(a, b),
-            _ => {
-                let columns = RowMajorMatrixView::new(b, *n).transpose();
-                for (row, results) in a.chunks_exact(*n).zip(c.chunks_exact_mut(*n)) {
-                    for (column, result) in columns.row_slices().zip(results) {
-                        *result = dot::<_, CHUNK>(row, column);
-                    }
-                }
-            }
+            _ if *n < CHUNK => multiply_matrices::<64>(c, a, b, *n),
+            _ => multiply_matrices::<CHUNK>(c, a, b, *n),
         }
     }
     pub fn arrays_store(&self, call: &mut Arrays, c: &mut [u8]) {

@@ -9,7 +9,7 @@ pub type Call = (&'static str, Box<dyn FnMut()>);
 
 const SAMPLE: Duration = Duration::from_micros(100);
 const EACH_TASK: Duration = Duration::from_millis(150);
-const CHAIN: u32 = 1 << 17;
+const CHAIN: u32 = 1 << 15;
 
 /// Of a chain of dependent rotations, which take one core cycle each.
 fn seconds_per_cycle() -> f64 {
@@ -29,20 +29,19 @@ fn seconds(run: &mut dyn FnMut(), times: u32) -> f64 {
     start.elapsed().as_secs_f64() / f64::from(times)
 }
 
-fn lower_quartile(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 4]
-}
-
+/// The lower quartile of the samples. The clock's rate may change at any time and noise only slows
+/// the chain, so each sample goes by the faster of the readings on its two sides.
 fn cycles(run: &mut dyn FnMut(), budget: Duration) -> f64 {
     run();
     let times = (SAMPLE.as_secs_f64() / seconds(run, 1)).ceil() as u32;
-    let (start, mut samples, mut clock) = (Instant::now(), Vec::new(), Vec::new());
+    let (start, mut samples, mut before) = (Instant::now(), Vec::new(), seconds_per_cycle());
     while samples.len() < 2 || start.elapsed() < budget {
-        samples.push(seconds(run, times));
-        clock.push(seconds_per_cycle());
+        let (taken, after) = (seconds(run, times), seconds_per_cycle());
+        samples.push(taken / before.min(after));
+        before = after;
     }
-    lower_quartile(samples) / lower_quartile(clock)
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 4]
 }
 
 /// A seeded stream of words, by SplitMix64.
