@@ -126,7 +126,7 @@ class Recorder:
         return self.compute("recut", [x], [word.ones], word=word)[0]
 
     def upper_half(self, x: Value) -> Value:
-        """For mul32, which reads only low halves. Vector units shuffle more readily than they shift."""
+        """For mul32, which reads only low halves. A shuffle has more pipes than a shift."""
         if not isinstance(x.type, Word) or x.type.lanes == 1 or not x.max >> 48:
             return self.apply("shr", x, 32)
         halves = self.recut(x, 32)

@@ -36,8 +36,7 @@ def check(spec, variant, build, folder, thorough=False):
 @pytest.mark.parametrize(
     ("name", "variant", "build"),
     [
-        ("babybear", "arrays", "unoptimised"),
-        ("ntt50", "arrays-avx2", "unoptimised"),
+        ("babybear", "arrays-avx2", "unoptimised"),
         ("goldilocks", "arrays-avx2", "unoptimised"),
         ("bls", "arrays-avx2", "unoptimised"),
         ("ntt50", "arrays-avx512", "portable"),

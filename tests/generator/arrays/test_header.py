@@ -17,7 +17,7 @@ PEDANTIC = f"{STRICT} -Wconversion -Wsign-conversion".split()
 
 def test_the_documented_example_runs_beside_another_header(tmp_path):
     assert fqbench("gen", "babybear", "--arrays", "-o", tmp_path / "bb.h").code == 0
-    (tmp_path / "other.h").write_text(header.generate(FIELDS["ntt50"], "bb_2", "arrays", X86))
+    (tmp_path / "other.h").write_text(header.generate(FIELDS["ntt50"], "bb_2", "arrays-avx2", X86))
     (example,) = re.findall(
         r"```c\n(.*?)```", (ROOT / "docs/generator-arrays.md").read_text(), re.S
     )
@@ -102,7 +102,7 @@ def test_no_branch_or_address_depends_on_an_element(name, build, variant, tmp_pa
     ],
 )
 def test_refusals(words, message):
-    done = fqbench("gen", "babybear", "--tag", "k", *words.split())
+    done = fqbench("gen", "GF(2^128)", "--tag", "k", *words.split())
     assert done.code == 2 and message in done.err
 
 

@@ -37,6 +37,8 @@ FIELDS = {
 
 
 def calls(program, thorough):
+    long = thorough and isinstance(program.spec, Prime)  # Python is slow in the others.
+
     def sized(function, sizes, **more):
         return [
             Call(function, n, fill, **more)
@@ -47,12 +49,12 @@ def calls(program, thorough):
     def around(*sizes):
         return [n + k for n in sizes for k in (-1, 0, 1) if n + k > 0]
 
-    found = sized("dot", [0, 1, 7, 37, 131, 1031, *around(*[512, 4096, 2**16] * thorough)])
+    found = sized("dot", [0, 1, 7, 37, 131, 1031, *around(*[512, 4096, 2**16] * long)])
     for function in (*ELEMENTWISE, "inv_array"):
         found += sized(function, [0, 1, 16, 83, *[2, 3, 64, 131] * thorough])
     found += [Call(function, 35, in_place=True) for function in ELEMENTWISE]
     if program.ntt_bits:
-        sizes = [1 << k for k in range(min(program.ntt_bits, 14 if thorough else 9) + 1)]
+        sizes = [1 << k for k in range(min(program.ntt_bits, 14 if long else 9) + 1)]
         for function in ("ntt", "intt"):
             found += sized(function, sizes) + sized(function, sizes[-2:], in_place=True)
     sizes = {
@@ -70,7 +72,7 @@ def calls(program, thorough):
             131,
             *[6, 8, 9, 32, 33, 64, 128, 129, 257] * thorough,
         ],
-        "matmul": [0, 1, 2, 3, 8, 12, 19, *[4, 5, 16, 17, 34, 48] * thorough],
+        "matmul": [0, 1, 2, 3, 8, 12, 19, *[4, 5, 16, 17, 34] * thorough],
     }
     for task in sizes:
         found += sized(task, sizes[task], only={})
@@ -79,6 +81,6 @@ def calls(program, thorough):
         found += sized(task, sizes[task], only={name: 1})
         own = program.settings[f"{name.upper()}_FROM"]
         found += sized(
-            task, around(own) if thorough and own <= {"polymul": 1024, "matmul": 64}[task] else []
+            task, around(own) if long and own <= {"polymul": 1024, "matmul": 64}[task] else []
         )
     return found

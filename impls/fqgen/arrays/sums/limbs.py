@@ -77,7 +77,7 @@ class Limbs(ToTarget):
         return total
 
     def _chains(self, terms: Iterable[T]) -> Iterator[tuple[int, list[tuple[T, int, int]]]]:
-        """A weight, and for each product its term and its two limbs. Terms are taken as needed."""
+        """A weight, and each product's term and two limbs. Terms are taken as needed."""
         length, rest = self.multiplier.chain, iter(terms)
         while taken := list(islice(rest, length if len(self.pairs) == 1 else 1)):
             for weight, pairs in sorted(self.pairs.items()):
