@@ -8,6 +8,7 @@ harness's best figure for a library is over 5% above the best by hand.
 import csv
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -31,7 +32,7 @@ TASKS = [
 # Slow, and so measured only where the library has no type of fixed size.
 GENERAL = {"flint/fmpz_mod", "ntl/ZZ_p"}
 TOLERANCE = 1.05
-PROCESSES = 2
+PROCESSES = 3
 
 
 def build_crate(name: str, features: str) -> Path:
@@ -63,18 +64,19 @@ def build(name: str) -> list[Path]:
 
 
 def by_hand(programs: list[Path], field: str, task: str) -> list[tuple[float, str]]:
-    """The cycles and the name of each routine, in each process."""
+    """The cycles and the name of each routine, in the median process."""
     words = [str(parse_field(field).order), *task.split(":")]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    said = "".join(
-        subprocess.check_output([program, *words], text=True, env=environment)
-        for program in programs * PROCESSES
-    )
-    return [(float(x), name) for x, name in (line.split(" ", 1) for line in said.splitlines())]
+    found: dict[tuple[Path, str], list[float]] = {}
+    for program in programs * PROCESSES:
+        said = subprocess.check_output([program, *words], text=True, env=environment)
+        for cycles, routine in (line.split(" ", 1) for line in said.splitlines()):
+            found.setdefault((program, routine), []).append(float(cycles))
+    return [(statistics.median(cycles), routine) for (_, routine), cycles in found.items()]
 
 
-def by_harness(name: str, field: str, tasks: list[str]) -> dict[str, tuple[float, str]]:
-    """For each task, the cycles and the name of the best variant that has a routine for it."""
+def by_harness(name: str, field: str, tasks: list[str]) -> dict[str, dict[str, str]]:
+    """For each task, the CSV row of the best variant that has a routine for it."""
     rivals = Roster([name]).contestants(parse_field(field), host_machine())
     groups = ""
     for task in tasks:
@@ -89,13 +91,13 @@ def by_harness(name: str, field: str, tasks: list[str]) -> dict[str, tuple[float
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "by-hand.toml").write_text(f"fields = {[field]}\n{groups}")
         command = [sys.executable, "-m", "fqbench", "bench", "by-hand.toml", "--format", "csv"]
-        command += ["--out", "run.jsonl", "--budget", "5"]
+        command += ["--out", "run.jsonl", "--budget", "15"]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}\nthe run failed")
     rows = [row for row in csv.DictReader(done.stdout.splitlines()) if row["cycles"]]
     rows.sort(key=lambda row: -float(row["cycles"]))
-    return {row["trace"]: (float(row["cycles"]), row["impl"]) for row in rows}
+    return {row["trace"]: row for row in rows}
 
 
 def main(words: list[str]) -> int:
@@ -112,7 +114,9 @@ def main(words: list[str]) -> int:
             timed = {task: by_hand(programs, field, task) for task in tasks}
             measured = by_harness(name, field, [task for task in tasks if timed[task]])
             for task in filter(measured.__contains__, tasks):
-                (hand, routine), (ours, impl) = min(timed[task]), measured[task]
+                (hand, routine), row = min(timed[task]), measured[task]
+                ours, impl = float(row["cycles"]), row["impl"]
+                routine += " (the harness was disturbed)" * (row["status"] == "disturbed")
                 worst = max(worst, ours / hand)
                 figures = f"{ours:12.0f}{hand:12.0f}{ours / hand:7.2f}"
                 print(f"{impl:22}{field:17}{task:14}{figures}  {routine}", flush=True)

@@ -31,23 +31,30 @@ static double cycle_length(void) {
   return (seconds() - start) / 1e5;
 }
 
-/* The best sample of 30 ms, and of five at least. A sample lasts 0.1 ms or more. */
-#define TIME(name, ...)                                                  \
-  do {                                                                   \
-    double best = 1e9, cycle = 1e9, end = seconds() + 0.03;              \
-    for (long calls = 1, samples = 0; samples < 5 || seconds() < end;) { \
-      double start = seconds();                                          \
-      for (long call = 0; call < calls; call++) {                        \
-        __VA_ARGS__;                                                     \
-        __asm__ volatile("" ::: "memory");                               \
-      }                                                                  \
-      double taken = seconds() - start, length = cycle_length();         \
-      if (length < cycle) cycle = length;                                \
-      if (taken / calls < best && taken >= 1e-4) best = taken / calls;   \
-      if (taken < 1e-4)                                                  \
-        calls *= 2;                                                      \
-      else                                                               \
-        samples++;                                                       \
-    }                                                                    \
-    printf("%.1f %s\n", best / cycle, name);                             \
+static int ascending(const void *x, const void *y) {
+  return (*(const double *)x > *(const double *)y) - (*(const double *)x < *(const double *)y);
+}
+
+/* The lower quartile of 30 ms of samples, and of three at least. A sample lasts 0.1 ms or more. The
+ * clock changes its speed, so the readings on either side convert it to cycles; the least sample
+ * would be one with a burst of speed inside it. */
+#define TIME(name, ...)                                                        \
+  do {                                                                         \
+    double cycles[512], before = cycle_length(), end = seconds() + 0.03;       \
+    size_t samples = 0;                                                        \
+    for (long calls = 1; samples < 3 || seconds() < end;) {                    \
+      double start = seconds();                                                \
+      for (long call = 0; call < calls; call++) {                              \
+        __VA_ARGS__;                                                           \
+        __asm__ volatile("" ::: "memory");                                     \
+      }                                                                        \
+      double taken = seconds() - start, after = cycle_length();                \
+      if (taken < 1e-4)                                                        \
+        calls *= 2;                                                            \
+      else                                                                     \
+        cycles[samples++] = taken / calls / (before < after ? before : after); \
+      before = after;                                                          \
+    }                                                                          \
+    qsort(cycles, samples, sizeof *cycles, ascending);                         \
+    printf("%.1f %s\n", cycles[samples / 4], name);                            \
   } while (0)
