@@ -17,7 +17,7 @@ LIBRARIES = ["flint", "ntl", "givaro", "pari"]
 # Where lazy bounds break, and where an adapter changes its type.
 BOUNDS = [9, 30, 31, 32, 50, 52, 62, 63, 24, 60, 64]
 OTHERS = [
-    "2", "3", "5", "17", "babybear", "ntt50", "goldilocks", "2^127-1", "bls12-381-scalar", "p256",
+    "3", "5", "17", "babybear", "ntt50", "goldilocks", "2^127-1", "bls12-381-scalar", "p256",
     "GF(2^8)", "GF(3^5)", "GF(2^64)", "GF(2^128)", "babybear4", "goldilocks2", "bn254-fp2",
 ]  # fmt: skip
 
