@@ -38,10 +38,11 @@ def test_the_reported_version_is_the_pinned_one(name):
     }
 
 
-def test_they_run_only_in_their_own_suite():
+def test_they_run_only_in_their_own_suite_and_on_arrays():
     assert {each.name for each in Roster().manifests if each.opt_in} >= set(FIELDS)
     assert all(set(group.impls) >= set(FIELDS) for group in load_suite("specialists").groups)
-    assert not any(set(group.impls) & set(FIELDS) for group in load_suite("all").groups)
+    joined = [group for group in load_suite("all").groups if set(group.impls) & set(FIELDS)]
+    assert {trace.category for group in joined for trace in group.traces} == {"array"}
 
 
 @needs_cargo
