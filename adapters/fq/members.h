@@ -106,6 +106,9 @@ FQ_UNARY(solve, solve, fqb_elt, fqb_elt)
 #ifdef FQ_HAS_MUL_BASE
 FQ_BINARY(mul_base, mul_base, fqb_elt, fqb_elt)
 #endif
+#ifdef FQ_HAS_ADD_T
+FQ_BINARY(add_t, add_t, fqb_elt, fqb_elt)
+#endif
 
 #ifdef FQ_HAS_MUL_SMALL
 FQB_INLINE void fqb_mul_small(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, uint32_t k) {
@@ -128,6 +131,12 @@ typedef fq_k_wide fqb_wide;
 FQ_BINARY(mul_wide, mul_wide, fqb_wide, fqb_elt)
 FQ_BINARY(add_wide, add_wide, fqb_wide, fqb_wide)
 FQ_UNARY(reduce, reduce, fqb_elt, fqb_wide)
+#endif
+#ifdef FQ_HAS_SUB_WIDE
+FQ_BINARY(sub_wide, sub_wide, fqb_wide, fqb_wide)
+#endif
+#ifdef FQ_HAS_ADD_T_WIDE
+FQ_BINARY(add_t_wide, add_t_wide, fqb_wide, fqb_wide)
 #endif
 #ifdef FQ_HAS_SQR_WIDE
 FQ_UNARY(sqr_wide, sqr_wide, fqb_wide, fqb_elt)

@@ -28,6 +28,7 @@ _TRINOMIALS = {(_KOALA_BEAR, "t^5+t^2-1"): "Quintic", (_GOLDILOCKS, "t^3-t-1"): 
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
 # How many packed products `dot_product` takes at the least cost for each.
 _DOT_CHUNKS = {_BABY_BEAR: 8, _KOALA_BEAR: 8, _MERSENNE: 32, _GOLDILOCKS: 6}
+_POSEIDON2_WIDTHS = {_BABY_BEAR: (16, 24), _KOALA_BEAR: (16, 24), _GOLDILOCKS: (8,)}
 
 
 def _scalar_type(field: Field) -> str | None:
@@ -110,6 +111,28 @@ def _transforms(field: Field, lanes: int) -> list[Routine]:
     ]
 
 
+def _poseidon2(field: Field, width: int, lanes: int) -> Variant:
+    crate, base = _BASES[field.characteristic].split("::")
+    items = [
+        f"type Base = {crate}::{base};",
+        f"type Word = {'Base' if lanes == 1 else '<Base as p3_field::Field>::Packing'};",
+        f"type Permuter = {crate}::Poseidon2{base}<WIDTH>;",
+        f"use {crate}::default_{base.lower()}_poseidon2_{width} as permutation;",
+        f"const WIDTH: usize = {width};",
+        f"const LANES: usize = {lanes};",
+    ]
+    return Variant(
+        name=f"poseidon2-{width}{'-packed' * (lanes > 1)}",
+        source=module_source("poseidon2.rs", items),
+        operations=frozenset(),
+        summary=f"its own Poseidon2, on {'one state' if lanes == 1 else f'{lanes} packed states'}",
+        language="rust",
+        lanes=lanes,
+        workload=f"poseidon2-{width}",
+        in_place=True,
+    )
+
+
 def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
     if not _scalar_type(field):
         return []
@@ -144,4 +167,7 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
         found.append(
             Variant("arrays", "", frozenset(), summary=summary, language="rust", routines=routines)
         )
+    for width in () if extension else _POSEIDON2_WIDTHS.get(p, ()):
+        hashes = (_poseidon2(field, width, lanes) for lanes in (1, packed) if lanes)
+        found += [each for each in hashes if wanted(each.name, True)]
     return found

@@ -38,7 +38,7 @@ class StandIn:
 
     told: str  # In a report: "the harness supplies sqr as a product".
     operation: str = ""  # With none it is a loop, which the trace compiler writes for the field.
-    operands: tuple[Literal["a", "b", "0"], ...] = ()
+    operands: tuple[Literal["a", "b", "0", "t·b"], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,7 @@ class Operation:
 _ONE: tuple[Kind, ...] = ("element",)
 _TWO: tuple[Kind, ...] = ("element", "element")
 _BINARY = ("binary",)
+_ODD = ("prime", "extension", "tower")
 
 _TABLE = (
     Operation("copy", "Copy", _ONE, "move", written="operator"),
@@ -98,6 +99,8 @@ _TABLE = (
               written=None),
     Operation("mul_base", "Product by an element of the prime field", ("element", "base"),
               "product", letter="C", stand_in=StandIn("a full product", "mul", ("a", "b"))),
+    Operation("add_t", "a + t·b", _TWO, "sum", fields=("extension",), letter="A",
+              stand_in=StandIn("a product by t and a sum", "add", ("a", "t·b"))),
     Operation("cswap", "Conditional swap", _TWO, "move", result=None, number="bit", written=None),
     Operation("carry", "Carrying down to magnitude 1", _ONE, "carry", written=None),
 
@@ -114,6 +117,13 @@ _TABLE = (
               reduced="sqr", stand_in=StandIn("a product", "mul_wide", ("a", "a"))),
     Operation("add_wide", "Unreduced sum", ("wide", "wide"), "sum", result="wide", letter="A",
               reduced="add"),
+    Operation("sub_wide", "Unreduced difference", ("wide", "wide"), "sum", result="wide",
+              letter="A", reduced="sub"),
+    Operation("add_t_wide", "u + t·v, unreduced", ("wide", "wide"), "sum", result="wide",
+              fields=("extension",), letter="A", reduced="add_t"),
+    Operation("scale_wide", "Unreduced product by a constant", ("wide", "element"), "sum",
+              result="wide", fields=_ODD, written="operator", letter="C", reduced="mul",
+              performed_by="add_wide"),
     Operation("reduce", "Reduction", ("wide",), "product", reduced="copy"),
     Operation("low", "Low half", ("wide",), "short", fields=_BINARY, rational=False),
 )  # fmt: skip

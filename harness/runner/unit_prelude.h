@@ -82,8 +82,8 @@ static struct {
 } fqb_state;
 
 #define FQB_UNUSED __attribute__((unused))
-#define FQB_PART_PARAMETERS \
-  FQB_UNUSED fqb_ctx *ctx, fqb_elt *s, FQB_UNUSED fqb_wide *w, FQB_UNUSED const uint8_t *step
+#define FQB_SLOT_PARAMETERS FQB_UNUSED fqb_ctx *ctx, FQB_UNUSED fqb_elt *s, FQB_UNUSED fqb_wide *w
+#define FQB_PART_PARAMETERS FQB_SLOT_PARAMETERS, FQB_UNUSED const uint8_t *step
 
 #define FQB_ENTER()                         \
   FQB_UNUSED fqb_ctx *ctx = fqb_state.ctx;  \

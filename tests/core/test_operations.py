@@ -118,7 +118,7 @@ def test_it_is_refused_in_a_field_that_its_row_leaves_out(folder):
 
 @pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
 def test_a_row_is_whole(operation):
-    examples = dict(zip(FIELD_KINDS, ("251", "GF(2^8)", "babybear4"), strict=True))
+    examples = dict(zip(FIELD_KINDS, ("251", "GF(2^8)", "babybear4", "qm31"), strict=True))
     assert len(operation.operands) in (1, 2) and operation.member in MEMBERS
     assert operation.reduced in ("", *MEMBERS)
     if operation.stand_in and (other := operation.stand_in.operation):

@@ -24,13 +24,13 @@ def oracle_of(name):
 
 def test_every_workload_has_known_answers():
     workloads = [name for name in shipped_traces() if load_trace(name).category == "workload"]
-    assert sorted(workloads) == NAMES
+    assert set(workloads) == {name.partition(".")[0] for name in NAMES}
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_oracle_gives_the_known_answers(name):
     known = answers(name)
-    assert list(map(oracle_of(name).outputs, known.rows)) == known.outputs
+    assert list(map(Oracle(known.trace, known.field).outputs, known.rows)) == known.outputs
 
 
 def test_the_oracle_passes_the_hard_cases():

@@ -31,8 +31,10 @@ def _number(cell):
 
 
 def answers(name):
-    path, trace = FOLDER / f"{TWINS.get(name, name)}.csv", load_trace(name)
-    field = parse_field(trace.field)
+    """A trace for several fields has a table NAME.FIELD for each."""
+    path, (own, _, spelling) = FOLDER / f"{TWINS.get(name, name)}.csv", name.partition(".")
+    trace = load_trace(own)
+    field = parse_field(spelling or trace.field)
     table = csv.DictReader(line for line in path.read_text().splitlines() if line[0] != "#")
     outputs = [tuple(_number(row[each]) for each in trace.outputs) for row in table]
     return Answers(trace, field, read_operands(path, trace, field), outputs)

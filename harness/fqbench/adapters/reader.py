@@ -20,6 +20,7 @@ from fqbench.contract.model import Bound, Routine, Variant
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.syntax.errors import InputError, suggestion
+from fqbench.syntax.expressions import integer_value, parse_expression
 from fqbench.syntax.text import read_text
 from fqbench.syntax.toml_files import parse_toml
 from fqbench.traces.reader import shipped_traces
@@ -39,7 +40,8 @@ _LIMIT_KEYS = tuple(f"{end}_{measure}" for measure in MEASURES for end in ("min"
 _VARIANT_KEYS = (
     "name", "summary", "header", "language", "fields", "arch", "cpu", "requires", "specialize",
     "defines", "flags", "operations", "constant_time", "lanes", "bounds", "wide_terms", "mul_size",
-    "called", "default", "focus", "workload", "radix_bits", "routine", *_LIMIT_KEYS,
+    "called", "default", "focus", "workload", "radix_bits", "routine", "in_place", "power",
+    "order", *_LIMIT_KEYS,
 )  # fmt: skip
 _ROUTINE_KEYS = (
     "tasks", "header", "calls", "transform", "own_root", "min_size", "max_size", "constant_time",
@@ -224,12 +226,38 @@ def _template(keys: Keys, language: str) -> Variant:
         workload=workload,
         radix_bits=0 if by_words else keys.number("radix_bits", 0, most=1 << 16),
         flags=_words(keys, "flags"),
+        in_place=keys.flag("in_place"),
+        power=_power(keys),
+        order=_order(keys),
     )
+
+
+def _power(keys: Keys) -> int:
+    """A whole number, or a formula for one: TOML's own end at 2^63."""
+    given = keys.values.get("power", 1)
+    try:
+        power = integer_value(parse_expression(str(given)), {})
+    except InputError as error:
+        raise keys.error("power", f"power must be a whole number: {error.cause}") from None
+    if not power:
+        raise keys.error("power", "the power 0 of a pairing is always 1")
+    return power
+
+
+def _order(keys: Keys) -> tuple[int, ...]:
+    order = keys.values.get("order")
+    if order is None:
+        return ()
+    if not isinstance(order, list) or sorted(map(repr, order)) != list("012345"):
+        raise keys.error("order", "order lists the powers of w from 0 to 5, each once")
+    return tuple(order)
 
 
 def _workload(keys: Keys) -> str | None:
     """A shipped trace's name, or the full path of a trace file."""
     name = keys.text("workload")
+    for key in () if name else keys.values.keys() & {"in_place", "power", "order"}:
+        raise keys.error(key, f"{key} is only for a variant with a workload")
     if name.endswith(".trace"):
         return str(keys.path("workload"))
     if name and name not in shipped_traces():

@@ -42,7 +42,7 @@ def checked_answers(
             if fault:
                 raise ImplementationError(f"{name}: in row {number}, {fault}")
         for number, (got, right) in enumerate(zip(answer.outputs, expected, strict=False), 1):
-            if got != right:
+            if not answer.agrees(got, right):
                 shown = [", ".join(map(hex, values)) for values in (got, right)]
                 raise ImplementationError(f"{name}: row {number} is {shown[0]}, not {shown[1]}")
         answers[name] = answer.outputs

@@ -90,7 +90,7 @@ def pointer_to_task(trace: Trace, field: Field) -> str | None:
     tasks = list(_candidates(len(read), count, field))
     is_pass = count >= 4 and not count & count - 1 and 2 * len(read) == 3 * count
     probe = field if field.bits >= _LEAST_BITS else parse_field("goldilocks")
-    if trace.scalars or not (tasks or is_pass) or misfit(trace, probe):
+    if trace.afresh or not (tasks or is_pass) or misfit(trace, probe):
         return None
     source, oracle = random.Random(0), Oracle(trace, probe)
     drawn = [

@@ -52,7 +52,7 @@ def _placed(error: re.Match[str]) -> str:
 def _contract(variant: Variant) -> tuple[list[str], dict[str, str]]:
     """The types that the variant must define, and its functions with their parameters."""
     if variant.workload:
-        return ["ctx", "call"], members.WORKLOAD
+        return ["ctx", "call"], members.IN_PLACE_WORKLOAD if variant.in_place else members.WORKLOAD
     if variant.arrays_only:
         own_root = members.OWN_ROOT if variant.routines[0].own_root else {}
         return ["ctx", "arrays"], members.ARRAYS | own_root

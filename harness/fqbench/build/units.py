@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fqbench.compile.program import Program, walk_actions
+from fqbench.compile.program import Program
 from fqbench.contract.model import Contestant
 
 _ACTIONS_PER_UNIT = 1500  # Enough to be worth a library's headers, few enough to build in parallel.
@@ -29,7 +29,7 @@ def pack(wanted: Iterable[tuple[Contestant, Program]], alone: bool = False) -> l
         arrays = variant.routines if variant.arrays_only else program.loops and program.form
         key = (build, variant.name, variant.source, variant.operations, variant.lanes, arrays)
         if not (unit := placed.get((key, program))):
-            actions = sum(1 for _ in walk_actions((*program.round, *program.two_rounds)))
+            actions = sum(1 for _ in program.actions)
             unit = open_units.get(key)
             if not unit or alone or unit.actions + actions > _ACTIONS_PER_UNIT:
                 unit = open_units[key] = Unit(contestant)

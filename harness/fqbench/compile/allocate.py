@@ -1,7 +1,8 @@
 """Gives every value a slot. A register has a home between runs; within one, slots are reused."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from fqbench.compile.arrange import Graph, Value, table_of
 from fqbench.compile.program import Action, Call, Slot, Space, Touch
@@ -39,6 +40,20 @@ class Slots:
             in_memory = register in self._in_memory
             self._homes[register] = self._new("s" if in_memory else self._element_space)
         return self._homes[register]
+
+    def pointed_to(self, slot: Slot) -> str:
+        """A register whose home is that slot of the space "p"."""
+        name = f"#p{slot.pointer}.{slot.index}"
+        self._homes[name] = slot
+        return name
+
+    @contextmanager
+    def in_spaces(self, elements: Space, wides: Space) -> Iterator[None]:
+        """Meanwhile, new slots are taken there."""
+        outer = self._element_space, self._wide_space
+        self._element_space, self._wide_space = elements, wides
+        yield
+        self._element_space, self._wide_space = outer
 
     def factor(self, slot: Slot) -> tuple[Slot, Action]:
         """The slot's value as a prepared factor, and the action that must come before its use.

@@ -10,9 +10,11 @@ from fqbench.compile.array_source import c_loops, c_routine
 from fqbench.compile.program import (
     Action,
     Call,
+    Enter,
     Exchange,
     LadderLoop,
     Loop,
+    Procedure,
     Program,
     Slot,
     Switch,
@@ -27,6 +29,8 @@ _ARGUMENTS = "ctx, s, w, step"
 def _slot(slot: Slot) -> str:
     if slot.space in "vu":
         return f"{slot.space}{slot.index}"
+    if slot.space == "p":
+        return f"p{slot.pointer}[{slot.index}]"
     if slot.space == "f":
         return f"fqb_state.factors[{slot.index}]"
     offset = "" if slot.step is None else f" + step[{slot.step + 1}]"
@@ -59,6 +63,7 @@ class _Printer:
         self.functions: list[str] = []
         self._outlined: set[str] = set()
         self._numbers = itertools.count()
+        self._procedures: list[str] = []  # The names of the current program's.
 
     def _outline(self, call: Call) -> str:
         name = f"fqb_called_{call.member}{'' if call.amount is None else f'_{call.amount}'}"
@@ -96,6 +101,9 @@ class _Printer:
             case Touch(slot):
                 touch = {"v": "FQB_PIN", "u": "FQB_PIN_WIDE"}.get(slot.space, "FQB_TOUCH")
                 return [f"{touch}({_slot(slot)});"]
+            case Enter(procedure, pointers):
+                addresses = "".join(f", &{_slot(slot)}" for slot in pointers)
+                return [f"{self._procedures[procedure]}(ctx, s, w{addresses}); FQB_PAUSE();"]
             case Exchange(pairs, offset, bit):
                 return _swaps(pairs, f"FQB_BIT(tape + {offset}, {bit})")
             case Loop(count, body):
@@ -133,9 +141,20 @@ class _Printer:
                 lines += [line for action in run for line in self._action(action, chunked)]
         return lines
 
+    def _procedure(self, procedure: Procedure) -> None:
+        name = f"fqb_function_{next(self._numbers)}"
+        pointers = "".join(f", fqb_elt *p{each}" for each in range(procedure.pointers))
+        lines = [f"{_type(slot)} {_slot(slot)};" for slot in procedure.locals]
+        lines += self.actions(procedure.body, chunked=False)
+        self.functions += _block(f"FQB_OUTLINED void {name}(FQB_SLOT_PARAMETERS{pointers})", lines)
+        self._procedures.append(name)
+
     def program(self, number: int, program: Program) -> str:
         """Adds the program's functions, and returns its entry in the unit's table."""
         memory, local, wide, local_wide = program.sizes
+        self._procedures = []
+        for procedure in program.procedures:
+            self._procedure(procedure)
         results, stores = [], []
         for slot in program.results:
             if slot.space == "v":
@@ -188,6 +207,7 @@ def c_source(variant: Variant, programs: Sequence[Program]) -> str:
     lines = ['#include "unit.h"', variant.source, f"#define FQB_UNIT_LANES {variant.lanes}"]
     if variant.workload:
         lines += [f"#define FQB_UNIT_OUTPUTS {len(programs[0].results)}"]
+        lines += ["#define FQB_UNIT_IN_PLACE"] * variant.in_place
         return "\n".join([*lines, '#include "unit_whole.h"', ""])
     lines += [f"#define FQB_UNIT_HAS_{name.upper()}" for name in sorted(variant.operations)]
     if "mul_fixed" in variant.operations:

@@ -1,39 +1,35 @@
 """Fits a trace to a variant: how many chains, what is inlined, and where values live."""
 
-import dataclasses
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from fqbench.compile import flow as flows
-from fqbench.compile.allocate import Slots, allocate
-from fqbench.compile.arrange import LINEAR, arrange
-from fqbench.compile.flow import Control, Flow, Line, Run
+from fqbench.compile.allocate import Slots
+from fqbench.compile.arrange import LINEAR
+from fqbench.compile.flow import Flow, Line, Run
 from fqbench.compile.lower import Lowering
+from fqbench.compile.place import PRODUCTS, Placer
 from fqbench.compile.program import (
-    Action,
     Call,
-    Exchange,
-    LadderLoop,
-    Loop,
     Program,
     Slot,
-    Switch,
     Unsupported,
     walk_actions,
 )
 from fqbench.compile.tape import Tape
 from fqbench.contract.model import ARRAYS, Variant
 from fqbench.fields.model import Field
-from fqbench.traces.model import Ladder, Op, Repeat, Swap, Trace, walk
+from fqbench.traces.model import Ladder, Op, Swap, Trace, functions_of, walk
 from fqbench.traces.reader import load_trace
-from fqcore.operations import members_that_do
+from fqbench.traces.registers import written_by
+from fqbench.traces.versions import version_for
 
 _INLINE_INSTRUCTIONS = 6000  # About what a core keeps decoded.
 _INLINE_LINES = 400  # Compile time grows faster than the length of a function.
 _TINY_PRODUCT = 16  # Instructions: not worth a call, however long the trace.
 _UNROLLED_LINES = 8
 _CHAIN_LINES = 128
-_PRODUCTS = members_that_do("product")
+_LONG_WORDS = 4  # From here on, a sum is long enough to be worth a call.
 
 
 def chains_for(trace: Trace, field: Field) -> int:
@@ -46,18 +42,12 @@ def chains_for(trace: Trace, field: Field) -> int:
 
 @lru_cache(maxsize=256)
 def _written(trace: Trace) -> frozenset[str]:
-    names: set[str] = set()
-    for each in walk((*trace.body, *trace.feed)):
-        if isinstance(each, Op):
-            names.add(each.target)
-        elif isinstance(each, Swap | Ladder):
-            names.update(*each.pairs)
-    return frozenset(names)
+    return frozenset(written_by((*trace.body, *trace.feed)))
 
 
 def changing_inputs(trace: Trace) -> list[int]:
     """The positions of the inputs that one round hands to the next."""
-    if trace.scalars:
+    if trace.afresh:
         return []
     written = _written(trace)
     return [place for place, each in enumerate(trace.inputs) if each.name in written]
@@ -75,54 +65,18 @@ def _inlined_runs(flow: Flow, variant: Variant, copies: int) -> set[Run] | None:
     """The hottest runs that fit the budget; None if most of the products would be called."""
     size, lines, inlined = 0, 0, set()
     products = {
-        run: passes * sum(line.member in _PRODUCTS for line in run.lines)
+        run: passes * sum(line.member in PRODUCTS for line in run.lines)
         for run, passes in flows.runs(flow)
     }
     for run, _ in sorted(flows.runs(flow), key=lambda each: -each[1]):
         lines += copies * len(run.lines)
-        needed = copies * variant.mul_size * sum(line.member in _PRODUCTS for line in run.lines)
+        needed = copies * variant.mul_size * sum(line.member in PRODUCTS for line in run.lines)
         if size + needed <= _INLINE_INSTRUCTIONS:
             size += needed
             inlined.add(run)
     if lines > _INLINE_LINES or 2 * sum(products[run] for run in inlined) < sum(products.values()):
         return None
     return inlined
-
-
-@dataclasses.dataclass
-class _Placer:
-    variant: Variant
-    slots: Slots
-    tape: Tape
-    tables: dict[str, int]
-    outlined: frozenset[str]  # In every run.
-    cold: set[Run]  # The runs whose products are called as well.
-
-    def place(self, flow: Flow, live_after: set[str]) -> tuple[Action, ...]:
-        live = set(live_after)
-        placed: list[Sequence[Action]] = []
-        for part in reversed(flow):
-            if isinstance(part, Run):
-                graph = arrange(part.lines, live, self.variant.bounds, self.tables)
-                outlined = self.outlined | _PRODUCTS if part in self.cold else self.outlined
-                placed.append(allocate(graph, self.slots, outlined))
-            flows.step_back(part, live)
-            if isinstance(part, Control):
-                placed.append([self._control(part, live)])
-        return tuple(action for actions in reversed(placed) for action in actions)
-
-    def _control(self, control: Control, live: set[str]) -> Action:
-        statement = control.statement
-        bodies = tuple(self.place(body, live) for body in control.bodies)
-        if isinstance(statement, Repeat):
-            return Loop(statement.count, bodies[0])
-        if not isinstance(statement, Swap | Ladder):
-            return Switch(self.tape.schedules[statement], 1 + statement.indices, bodies)
-        pairs = tuple((self.slots.home(a), self.slots.home(b)) for a, b in statement.pairs)
-        offset = self.tape.scalars[statement.scalar]
-        if isinstance(statement, Swap):
-            return Exchange(pairs, offset, statement.bit)
-        return LadderLoop(pairs, offset, statement.bits, bodies[0])
 
 
 @cache
@@ -146,11 +100,16 @@ def _handicap_notes(variant: Variant, members: set[str]) -> tuple[str, ...]:
 def _whole(trace: Trace, variant: Variant) -> Program:
     if lack := foreign_workload(trace, variant):
         raise Unsupported(lack)
+    if variant.order and not trace.claim:
+        raise Unsupported(f"it declares an order, but {trace.name} computes no pairing")
+    changing = changing_inputs(trace) if variant.in_place else []
     inputs, outputs = (
-        tuple(Slot("s", index) for index in range(len(names)))
-        for names in (trace.inputs, trace.outputs)
+        tuple(Slot("s", index) for index in range(count))
+        for count in (len(trace.inputs), len(trace.outputs) + len(changing))
     )
     notes = ("the library's own whole routine, not the trace", *_handicap_notes(variant, set()))
+    if trace.claim and variant.power != trace.claim.power:
+        notes += (f"it gives the power {variant.power} of the reduced pairing",)
     return Program("whole", inputs, outputs, members=frozenset({"run"}), notes=notes)
 
 
@@ -162,6 +121,7 @@ def fit(
         raise Unsupported(f"{trace.name} is an array task, which has no operations to compile")
     if variant.arrays_only:
         raise Unsupported("it does array tasks only")
+    trace = version_for(trace, field)
     if variant.workload:
         return _whole(trace, variant)
     tape = Tape(trace, variant.lanes)
@@ -187,7 +147,14 @@ def fit(
     flow = flows.join(parts)
     # Two rounds in a row let values alternate between slots, so that feeding back copies nothing.
     unrolled = straight and len(lines) <= _UNROLLED_LINES and not trace.scalars
-    members = {line.member for run, _ in flows.runs(flow) for line in run.lines}
+    functions = {each: flows.join(lowering.lower(each.body)) for each in functions_of(trace.body)}
+    written = [
+        line.member
+        for each in (flow, *functions.values())
+        for run, _ in flows.runs(each)
+        for line in run.lines
+    ]
+    members = set(written)
     if any(isinstance(each, Swap | Ladder) for each in walk(trace.body)):
         members.add("cswap")
         if variant.lanes > 1 and "cswap" not in variant.operations:
@@ -196,10 +163,17 @@ def fit(
     pinned = "pin" in variant.operations
     inlined = _inlined_runs(flow, variant, 1 + unrolled) if inline else None
     outlined = frozenset({"inv"} if pinned else ())
+    short = sum(member in PRODUCTS for member in written) * variant.mul_size <= _INLINE_INSTRUCTIONS
     if not inline:
         outlined = frozenset(members | LINEAR) - {"copy"}
+    elif functions:
+        # Their arguments lie in memory. A function that calls none may have locals, if it is short.
+        inlined = None
+        outlined |= frozenset() if short else PRODUCTS
+        if field.words >= _LONG_WORDS and not variant.called:
+            outlined = frozenset(members | LINEAR) - {"copy"}
     elif inlined is None and not (pinned and variant.mul_size <= _TINY_PRODUCT):
-        outlined |= _PRODUCTS
+        outlined |= PRODUCTS
     local = pinned and inlined is not None
     tables = dict(trace.tables)
     slots = Slots(
@@ -210,16 +184,18 @@ def fit(
         "u" if local and "pin_wide" in variant.operations else "w",
     )
     cold = set() if inlined is None else {run for run, _ in flows.runs(flow)} - inlined
-    placer = _Placer(variant, slots, tape, tables, outlined, cold)
+    leaves_have_locals = pinned and short and inline and "mul" not in outlined
+    placer = Placer(variant, lowering, slots, tape, tables, outlined, cold, leaves_have_locals)
     results = each_chain(_result_registers(trace))
     live = {*results, *(() if trace.scalars else flows.needed(flow))}
     inputs = tuple(map(slots.home, each_chain([each.name for each in trace.inputs])))
+    placer.line_up(trace.body)
     one_round = placer.place(flow, live)
     two_rounds = placer.place(flows.join(parts * 2), live) if unrolled else ()
     # Carries appear only once the lines are placed.
-    members |= {
-        each.member for each in walk_actions((*one_round, *two_rounds)) if isinstance(each, Call)
-    }
+    bodies = (action for each in placer.procedures for action in each.body)
+    placed = walk_actions((*one_round, *two_rounds, *bodies))
+    members |= {each.member for each in placed if isinstance(each, Call)}
     result_slots = tuple(map(slots.home, results))
     return Program(
         "called" if "mul" in outlined or (inlined is None and not inline) else "inline",
@@ -227,10 +203,11 @@ def fit(
         result_slots,
         one_round,
         two_rounds,
-        (slots.sizes["s"], slots.sizes["v"], slots.sizes["w"], slots.sizes["u"]),
+        (slots.sizes["s"], slots.sizes["v"] * local, slots.sizes["w"], slots.sizes["u"] * local),
         len(lowering.constants),
         chains,
         result_slots[-1] if mode == "latency" and result_slots else None,
+        tuple(placer.procedures),
         tuple(lowering.constants.values()),
         frozenset(members) - {"copy"},
         (*lowering.notes, *_handicap_notes(variant, members)),

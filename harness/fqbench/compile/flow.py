@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from fqbench.traces.model import Ladder, Repeat, Schedule, Swap
+from fqbench.traces.model import Invoke, Ladder, Repeat, Schedule, Swap
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Run:
 class Control:
     """A statement of the trace that is not an operation, with its own bodies replaced."""
 
-    statement: Swap | Repeat | Ladder | Schedule
+    statement: Swap | Repeat | Ladder | Schedule | Invoke
     bodies: tuple[Flow, ...] = ()
 
     @property
@@ -79,6 +79,8 @@ def written(flow: Flow) -> set[str]:
             names.update(line.target for line in part.lines)
         else:
             names.update(part.swapped, *map(written, part.bodies))
+            if isinstance(part.statement, Invoke):
+                names.update(part.statement.targets)
     return names
 
 
@@ -93,6 +95,9 @@ def needed(flow: Flow) -> set[str]:
 def step_back(part: Run | Control, live: set[str]) -> None:
     """Turns the registers live after `part` into those live before it."""
     if isinstance(part, Control):
+        if isinstance(part.statement, Invoke):
+            live.difference_update(part.statement.targets)
+            live.update(part.statement.operands)
         live.update(part.swapped, *map(needed, part.bodies))
         return
     for line in reversed(part.lines):

@@ -7,32 +7,22 @@ from collections.abc import Sequence
 from fqbench.compile.flow import Control, Line, join
 from fqbench.compile.program import Unsupported
 from fqbench.contract.model import Variant
-from fqbench.fields.model import Field
+from fqbench.fields.model import ExtensionField, Field
 from fqbench.oracle import constant_value
-from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, Trace, walk
+from fqbench.traces.model import Invoke, Ladder, Op, Repeat, Schedule, Statement, Swap, Trace, walk
 from fqcore.operations import OPERATIONS, Operation
 
 _SMALL = 2**32
 _WINDOW = 4
 _ZERO = "#0"  # No register of a trace starts with #.
+_T = "#t"
+_MOST_ADDITIONS = 4  # In a product by a small constant that has no member of its own.
 
 Parts = list[Line | Control]
 
 
 def _additions(factor: int) -> int:
     return factor.bit_length() + factor.bit_count() - 2
-
-
-def _most_terms(ops: Sequence[Op]) -> int:
-    """The most products that any unreduced value sums."""
-    terms: dict[str, int] = {}
-    most = 0
-    for op in ops:
-        if OPERATIONS[op.kind].writes_wide:
-            summed = OPERATIONS[op.kind].reads_wide
-            terms[op.target] = sum(terms[name] for name in op.operands) if summed else 1
-            most = max(most, terms[op.target])
-    return most
 
 
 def _stand_in_loops(operation: Operation) -> bool:
@@ -49,19 +39,46 @@ class Lowering:
         # A stand-in that loops would cut an unreduced value's run of operations in two.
         lacking = {OPERATIONS[op.kind].member for op in ops} - self.has
         loops = any(_stand_in_loops(OPERATIONS[member]) for member in lacking)
-        terms = _most_terms(ops)
-        self.wide = (
-            {"mul_wide", "reduce"} <= self.has
-            and (terms <= 1 or ("add_wide" in self.has and terms <= variant.wide_terms))
-            and not loops
+        members, terms = self._wide_needs(ops)
+        self.wide = members <= self.has and terms <= max(variant.wide_terms, 1) and not loops
+
+    def _small_parts(self, value: int) -> tuple[int, bool] | None:
+        """The k of a constant k or k + t that a few sums multiply by, and whether it has the t."""
+        with_t, k = divmod(value, self.field.characteristic)
+        few = k > 0 and _additions(k) <= _MOST_ADDITIONS
+        return (
+            (k, bool(with_t)) if few and with_t <= isinstance(self.field, ExtensionField) else None
         )
+
+    def _wide_needs(self, ops: Sequence[Op]) -> tuple[set[str], int]:
+        """The members that delayed reduction takes, and the most products that a value sums."""
+        members, most = {"mul_wide", "reduce"}, 0
+        terms: dict[str, int] = {}
+        for op in ops:
+            operation = OPERATIONS[op.kind]
+            if op.kind == "copy" and op.operands[0] in terms:
+                terms[op.target] = terms[op.operands[0]]
+            if not operation.writes_wide:
+                continue
+            if op.kind == "scale_wide":
+                if not (parts := self._small_parts(self.constants[op.operands[1]])):
+                    return {op.kind}, 0  # No variant has it.
+                members.add("add_t_wide" if parts[1] else "add_wide")
+                terms[op.target] = sum(parts) * terms[op.operands[0]]
+            elif operation.reads_wide:
+                members.add(op.kind)
+                terms[op.target] = sum(terms[name] for name in op.operands)
+            else:
+                terms[op.target] = 1
+            most = max(most, terms[op.target])
+        return members, most
 
     def lower(self, statements: Sequence[Statement]) -> Parts:
         parts: Parts = []
         for each in statements:
             if isinstance(each, Op):
                 parts += self._operation(each.kind, each.target, each.operands, each.amount)
-            elif isinstance(each, Swap):
+            elif isinstance(each, Swap | Invoke):
                 parts.append(Control(each))
             elif isinstance(each, Schedule):
                 parts.append(Control(each, tuple(join(self.lower(case)) for case in each.cases)))
@@ -73,10 +90,14 @@ class Lowering:
         return f"#{next(self._numbers)}"
 
     def _operation(self, kind: str, target: str, operands: tuple[str, ...], k: int = 0) -> Parts:
-        kind = OPERATIONS[kind].member
         if OPERATIONS[kind].reduced and not self.wide:
             self.notes["every product is reduced at once"] = None
             kind = OPERATIONS[kind].reduced
+        if kind == "scale_wide":
+            small = self._small_parts(self.constants[operands[1]])
+            assert small
+            return self._by_sums(target, operands[0], *small, suffix="_wide")
+        kind = OPERATIONS[kind].member
         if OPERATIONS[kind].number == "power" and not (k := k % self.field.degree):
             kind = "copy"
         if kind in ("mul", "mul_base"):
@@ -94,8 +115,12 @@ class Lowering:
             registers = {"a": operands[0], "b": operands[-1], "0": _ZERO}
             if "0" in stand_in.operands:
                 self.constants[_ZERO] = 0
+            parts = []
+            if "t·b" in stand_in.operands:
+                self.constants[_T], registers["t·b"] = self.field.characteristic, self._temporary()
+                parts = self._operation("mul", registers["t·b"], (operands[1], _T))
             given = tuple(registers[each] for each in stand_in.operands)
-            parts = self._operation(stand_in.operation, target, given)
+            parts += self._operation(stand_in.operation, target, given)
         else:
             parts = self._loop(kind, target, operands[0], k)
         self.notes[f"the harness supplies {kind} as {stand_in.told}"] = None
@@ -127,16 +152,11 @@ class Lowering:
             odd
             and 2 <= value < p
             and "add" in self.has
-            and _additions(value) <= (2 if small else 4)
+            and _additions(value) <= (2 if small else _MOST_ADDITIONS)
         ):
-            lines: Parts = []
-            total = operand
-            for bit in f"{value:b}"[1:]:
-                for addend in (None, operand)[: 1 + int(bit)]:
-                    step = self._temporary()
-                    lines.append(Line("add", step, (total, addend or total)))
-                    total = step
-            return [*lines, Line("copy", target, (total,))]
+            return self._by_sums(target, operand, value)
+        if value > p and {"add", "add_t"} <= self.has and (parts := self._small_parts(value)):
+            return self._by_sums(target, operand, *parts)
         if small and value < (min(p, _SMALL) if odd else _SMALL):
             return [Line("mul_small", target, (operand,), value)]
         if small and odd and 0 < p - value < _SMALL:
@@ -149,6 +169,21 @@ class Lowering:
             self.notes["a constant factor is prepared beforehand, untimed"] = None
             return [Line("mul_fixed", target, (operand, constant))]
         return []
+
+    def _by_sums(
+        self, target: str, operand: str, k: int, with_t: bool = False, suffix: str = ""
+    ) -> Parts:
+        """A product by k, or by k + t."""
+        lines: Parts = []
+        total = operand
+        for bit in f"{k:b}"[1:]:
+            for addend in (None, operand)[: 1 + int(bit)]:
+                step = self._temporary()
+                lines.append(Line(f"add{suffix}", step, (total, addend or total)))
+                total = step
+        if with_t:
+            return [*lines, Line(f"add_t{suffix}", target, (total, operand))]
+        return [*lines, Line("copy", target, (total,))]
 
     def _repeat(self, count: int, body: Parts) -> Parts:
         return [Control(Repeat(count, ()), (join(body),))] if count > 1 else body * count

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-# Elements in memory and in local variables, then unreduced values likewise; and prepared factors.
-Space: TypeAlias = Literal["s", "v", "w", "u", "f"]
+# Elements in memory and in local variables, then unreduced values likewise; prepared factors; and
+# elements that a procedure reaches through a pointer that it was given.
+Space: TypeAlias = Literal["s", "v", "w", "u", "f", "p"]
 
 
 class Unsupported(Exception):
@@ -19,6 +20,7 @@ class Slot:
     space: Space
     index: int
     step: int | None = None  # Add this index of the running schedule step.
+    pointer: int = 0  # Which of a procedure's, in the space "p".
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,28 @@ class Switch:
     cases: tuple[tuple[Action, ...], ...]
 
 
-Action: TypeAlias = Call | Touch | Exchange | Loop | LadderLoop | Switch
+@dataclass(frozen=True)
+class Procedure:
+    """A trace's function, for one way in which its arguments and targets lie and overlap."""
+
+    pointers: int
+    body: tuple[Action, ...]
+
+    @property
+    def locals(self) -> list[Slot]:
+        calls = (each for each in walk_actions(self.body) if isinstance(each, Call))
+        return list(dict.fromkeys(each.target for each in calls if each.target.space in "vu"))
+
+
+@dataclass(frozen=True)
+class Enter:
+    """Calls one of the program's procedures, with the addresses of these slots."""
+
+    procedure: int
+    pointers: tuple[Slot, ...]
+
+
+Action: TypeAlias = Call | Touch | Exchange | Loop | LadderLoop | Switch | Enter
 
 
 @dataclass(frozen=True)
@@ -99,6 +122,7 @@ class Program:
     constants: int = 0
     chains: int = 1
     link: Slot | None = None  # The next epoch must wait for this value.
+    procedures: tuple[Procedure, ...] = ()  # Each after those that it enters.
     # These do not change the code, so fields that differ only here share it.
     constant_values: tuple[int, ...] = field(default=(), compare=False)
     members: frozenset[str] = field(default=frozenset(), compare=False)
@@ -107,6 +131,12 @@ class Program:
     @property
     def loops(self) -> bool:
         return self.form in ("loop", "called loop")
+
+    @property
+    def actions(self) -> Iterator[Action]:
+        """All that is printed."""
+        bodies = (action for each in self.procedures for action in each.body)
+        return walk_actions((*self.round, *self.two_rounds, *bodies))
 
 
 def walk_actions(actions: Sequence[Action]) -> Iterator[Action]:

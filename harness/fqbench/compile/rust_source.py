@@ -8,12 +8,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fqbench.compile.array_source import rust_loops, rust_routine
+from fqbench.compile.fit import changing_inputs
 from fqbench.compile.program import (
     Action,
     Call,
+    Enter,
     Exchange,
     LadderLoop,
     Loop,
+    Procedure,
     Program,
     Slot,
     Switch,
@@ -28,12 +31,15 @@ from fqbench.traces.reader import load_trace
 MEMBER_MARK = "// member of the contract: "  # An error on such a line is about that member.
 
 _CHUNK = 64  # Calls in one function, once values live in memory.
-_PART = "ctx: &Ctx, s: *mut Elt, w: *mut Wide, step: *const u8"
+_SLOTS = "ctx: &Ctx, s: *mut Elt, w: *mut Wide"
+_PART = f"{_SLOTS}, step: *const u8"
 
 
 def _pointer(slot: Slot) -> str:
     if slot.space in "vu":
         return f"&raw mut {slot.space}{slot.index}"
+    if slot.space == "p":
+        return f"p{slot.pointer}.add({slot.index})"
     if slot.space == "f":
         return f"FACTORS.add({slot.index})"
     offset = "" if slot.step is None else f" + *step.add({slot.step + 1}) as usize"
@@ -94,6 +100,7 @@ def _parameters(member: str) -> str:
 class _Printer:
     def __init__(self) -> None:
         self.functions: dict[str, list[str]] = {}
+        self._procedures: list[str] = []  # The names of the current program's.
 
     def _function(self, name: str, parameters: str, body: Sequence[str]) -> str:
         self.functions[name] = _braced(f"#[inline(never)] unsafe fn {name}({parameters})", body)
@@ -133,6 +140,9 @@ class _Printer:
                 return [self._call(action)]
             case Touch(slot):
                 return [_pin(slot) if slot.space in "vu" else "touch();"]
+            case Enter(procedure, pointers):
+                addresses = "".join(f", {_pointer(slot)}" for slot in pointers)
+                return [f"{self._procedures[procedure]}(ctx, s, w{addresses}); pause();"]
             case Exchange(pairs, offset, bit):
                 return _swaps(pairs, f"bit_of(tape.add({offset}), {bit})")
             case Loop(count, body):
@@ -185,9 +195,22 @@ class _Printer:
             lines.append(f"wait_for(&mut start, {_pointer(program.link)});")
         return lines
 
+    def _procedure(self, procedure: Procedure) -> None:
+        pointers = "".join(f", p{each}: *mut Elt" for each in range(procedure.pointers))
+        lines = [
+            f"let mut {slot.space}{slot.index} = *{'s' if slot.space == 'v' else 'w'};"
+            for slot in procedure.locals
+        ]
+        lines += self.actions(procedure.body, chunked=False)
+        name = self._function(f"function_{len(self.functions)}", _SLOTS + pointers, lines)
+        self._procedures.append(name)
+
     def program(self, number: int, program: Program) -> str:
         """Adds the program's functions, and returns its entry in the unit's table."""
         memory, local, wides, local_wides = program.sizes
+        self._procedures = []
+        for procedure in program.procedures:
+            self._procedure(procedure)
         lines = ["let (ctx, s, w, step) = (context(), SLOTS, WIDES, std::ptr::null::<u8>());"]
         lines.append("let (mut start, rounds) = (work.first, work.rounds);")
         lines += [f"let mut v{index} = *s;" for index in range(local)]
@@ -226,14 +249,20 @@ def _runtime(name: str) -> str:
     return f"#[path = {string_literal(data_folder('runner') / 'rust' / f'{name}.rs')}] mod {name};"
 
 
-def _workload(name: str) -> list[str]:
+def _workload(name: str, in_place: bool) -> list[str]:
     trace = load_trace(name)
     sizes = {
         "INPUTS": len(trace.inputs),
-        "OUTPUTS": len(trace.outputs),
+        "OUTPUTS": len(trace.outputs) + len(changing_inputs(trace)) * in_place,
         "SCALAR_BYTES": sum((scalar.bits + 7) // 8 for scalar in trace.scalars),
     }
-    return [_runtime("whole"), *(f"const {name}: usize = {n};" for name, n in sizes.items())]
+    modules = ("whole", "whole_in_place" if in_place else "whole_afresh")
+    rounds = f"use {modules[1]} as rounds;"
+    return [
+        *map(_runtime, modules),
+        rounds,
+        *(f"const {name}: usize = {n};" for name, n in sizes.items()),
+    ]
 
 
 def rust_source(variant: Variant, folder: Path, programs: Sequence[Program]) -> str:
@@ -243,7 +272,7 @@ def rust_source(variant: Variant, folder: Path, programs: Sequence[Program]) -> 
     lines += [f"#[path = {string_literal(folder)}] mod variant {{", variant.source, "}"]
     lines += [*_contract(variant), _runtime("unit"), f"const LANES: usize = {variant.lanes};"]
     if variant.workload:
-        return "\n".join([*lines, *_workload(variant.workload), ""])
+        return "\n".join([*lines, *_workload(variant.workload, variant.in_place), ""])
     if variant.arrays_only:
         return "\n".join([*lines, *rust_routine(variant), _runtime("arrays"), ""])
     lines += [_runtime("prelude"), "use {prelude::*, std::mem::MaybeUninit, unit::*};"]

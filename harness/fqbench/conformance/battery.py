@@ -148,7 +148,14 @@ def _wide_sums(has: frozenset[str], terms: int, awkward: Awkward) -> Iterator[Tr
         two = "u = mul_wide(a, b); v = mul_wide(c, d); w = add_wide(u, v); r = reduce(w)"
         sums, total = _multiple("w", min(terms, _MOST_WIDE_TERMS), "add_wide", "w")
         full = (*calls("w = mul_wide(a, b)"), *sums, MemberCall("reduce", "r", (total,)))
-        yield Trial(2, (calls(two), full), awkward.mixed(4, awkward.effort))
+        cases = [calls(two), full]
+        rest, most = _multiple("v", min(terms, _MOST_WIDE_TERMS) - 1, "add_wide", "v")
+        for member in sorted(has & {"sub_wide", "add_t_wide"}):
+            cases.append(calls(two.replace("add_wide", member)))
+            for operands in (("u", most), (most, "u")):  # At the limit, on either side.
+                last = (MemberCall(member, "w", operands), MemberCall("reduce", "r", ("w",)))
+                cases.append((*calls(two)[:2], *rest, *last))
+        yield Trial(2, tuple(cases), awkward.mixed(4, awkward.effort))
 
 
 def _applied(member: str, first: str, second: str, field: Field) -> Case:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fqbench.conformance.awkward import Awkward, Rows
@@ -10,11 +11,15 @@ from fqbench.conformance.execution import Attempt, Miss, run_attempts
 from fqbench.conformance.shrinking import shrink
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
-from fqbench.oracle import misfit
+from fqbench.oracle import DivisionByZero, Oracle, misfit
+from fqbench.oracle.curves import with_points
 from fqbench.targets.base import Target
+from fqbench.traces.model import Trace
+from fqbench.traces.operands import Operands
 from fqbench.traces.reader import load_trace
 
 _WORKLOAD_ROWS = 200
+_PAIRING_ROWS = 12
 
 
 @dataclass(frozen=True)
@@ -45,8 +50,8 @@ def can_check(contestant: Contestant, field: Field) -> bool:
 
 def _workload_rows(name: str, field: Field, seed: int) -> Rows:
     trace, rng = load_trace(name), random.Random(seed)
-    rows = []
-    for elements in Awkward(field, 0, seed).mixed(len(trace.inputs), _WORKLOAD_ROWS):
+    rows, count = [], _PAIRING_ROWS if trace.claim else _WORKLOAD_ROWS
+    for elements in Awkward(field, 0, seed).mixed(len(trace.inputs), count):
         pairs = zip(trace.inputs, elements, strict=True)
         scalars = [
             rng.choice(
@@ -55,8 +60,18 @@ def _workload_rows(name: str, field: Field, seed: int) -> Rows:
             for each in trace.scalars
         ]
         inputs = [value % field.characteristic if each.base else value for each, value in pairs]
-        rows.append((*inputs, *scalars))
-    return tuple(rows)
+        rows.append((*with_points(trace, field, inputs, rng), *scalars))
+    return tuple(_with_an_answer(trace, field, rows) if trace.claim else rows)
+
+
+def _with_an_answer(
+    trace: Trace, field: Field, rows: Sequence[tuple[int, ...]]
+) -> Iterator[tuple[int, ...]]:
+    oracle = Oracle(trace, field)
+    for row in rows:
+        with suppress(DivisionByZero):
+            oracle.outputs(Operands(row))
+            yield row
 
 
 def _trials(contestant: Contestant, field: Field, seed: int) -> list[Trial]:

@@ -14,7 +14,7 @@ from fqbench.targets.base import Target
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands
 from fqbench.traces.reader import load_trace
-from fqbench.verify.evaluate import Request, evaluate, right_answers
+from fqbench.verify.evaluate import Evaluation, Request, evaluate, right_answers
 from fqcore.records import Failure
 
 
@@ -85,7 +85,7 @@ def run_attempts(attempts: Sequence[Attempt], target: Target) -> list[Miss | Non
         requests.append(Request(contestant, each.field, each.translation.trace, operands))
         answers.append(right)
     return [
-        _first_miss(attempt, evaluation.outputs, evaluation.failure, right)
+        _first_miss(attempt, evaluation, right)
         for attempt, evaluation, right in zip(
             attempts, evaluate(requests, target), answers, strict=True
         )
@@ -93,14 +93,12 @@ def run_attempts(attempts: Sequence[Attempt], target: Target) -> list[Miss | Non
 
 
 def _first_miss(
-    attempt: Attempt,
-    outputs: Sequence[tuple[int, ...]],
-    failure: Failure | None,
-    answers: Sequence[tuple[int, ...]],
+    attempt: Attempt, evaluation: Evaluation, answers: Sequence[tuple[int, ...]]
 ) -> Miss | None:
+    outputs, failure = evaluation.outputs, evaluation.failure
     for row, (got, right) in enumerate(zip(outputs, answers, strict=failure is None)):
-        if got != right:
-            place = next(i for i, value in enumerate(got) if value != right[i])
+        if not evaluation.agrees(got, right):
+            place = next((i for i, value in enumerate(got) if value != right[i]), 0)
             observation = attempt.translation.observations[place]
             return Miss(attempt, row, None, observation, got[place], right[place])
     return Miss(attempt, min(len(outputs), len(answers) - 1), failure) if failure else None

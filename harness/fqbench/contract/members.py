@@ -44,6 +44,12 @@ WORKLOAD = {
     "prepare": "fqb_call *call, const uint8_t *inputs, const uint8_t *scalars",
     "run": "uint8_t *outputs, fqb_call *call",
 }
+IN_PLACE_WORKLOAD = {
+    "setup": REQUIRED["setup"],
+    "prepare": WORKLOAD["prepare"],
+    "step": "fqb_call *call",
+    "finish": "uint8_t *results, const fqb_call *call",
+}
 ARRAYS = {
     "setup": REQUIRED["setup"],
     "arrays_prepare": "fqb_arrays *call, const fqb_task *task",
@@ -72,5 +78,13 @@ def operand_count(member: str) -> int:
 
 
 def declaration(member: str) -> str:
-    parameters = {**REQUIRED, **WORKLOAD, **OPTIONAL, **FIX, **ARRAYS, **OWN_ROOT}[member]
+    parameters = {
+        **REQUIRED,
+        **WORKLOAD,
+        **IN_PLACE_WORKLOAD,
+        **OPTIONAL,
+        **FIX,
+        **ARRAYS,
+        **OWN_ROOT,
+    }[member]
     return f"void fqb_{member}(fqb_ctx *ctx, {parameters})"

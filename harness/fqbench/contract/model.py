@@ -71,6 +71,9 @@ class Variant:
     flags: tuple[str, ...] = ()
     handicaps: tuple[NarrowHandicap, ...] = ()  # Those of its library that hold in this field.
     routines: tuple[Routine, ...] = ()  # The first that takes a task and its size does it.
+    in_place: bool = False  # Its workload's rounds feed each other, through `step`.
+    power: int = 1  # Of the reduced pairing, in what its workload returns.
+    order: tuple[int, ...] = ()  # The power of w at each Fp2 coefficient, if not the trace's.
 
     @property
     def arrays_only(self) -> bool:

@@ -31,6 +31,11 @@ _WORKLOAD = {
     "prepare": Signature((_SELF, ("inputs", "&[u8]"), ("scalars", "&[u8]")), "Call"),
     "run": Signature((_SELF, ("outputs", "&mut [u8]"), ("call", "&mut Call"))),
 }
+_IN_PLACE_WORKLOAD = {
+    "prepare": _WORKLOAD["prepare"],
+    "step": Signature((_SELF, ("call", "&mut Call"))),
+    "finish": Signature((_SELF, ("results", "&mut [u8]"), ("call", "&Call"))),
+}
 _CALL = ("call", "&mut Arrays")
 _ARRAYS = {
     "arrays_prepare": Signature((_SELF, ("task", "&fqb::Task")), "Arrays"),
@@ -77,7 +82,7 @@ def _operation(member: str, called: bool) -> Signature:
 def functions(variant: Variant) -> dict[str, Signature]:
     """Those that the variant must define."""
     if variant.workload:
-        return _SETUP | _WORKLOAD
+        return _SETUP | (_IN_PLACE_WORKLOAD if variant.in_place else _WORKLOAD)
     if variant.arrays_only:
         return _SETUP | _ARRAYS | (_OWN_ROOT if variant.routines[0].own_root else {})
     listed = sorted(variant.operations - NEEDLESS)
@@ -88,7 +93,7 @@ def functions(variant: Variant) -> dict[str, Signature]:
 def types(variant: Variant) -> dict[str, str]:
     """Those that the variant must define, each with the trait that it needs."""
     if variant.workload:
-        return {"Ctx": "Sized", "Call": "Sized"}
+        return {"Ctx": "Sized", "Call": "Clone" if variant.in_place else "Sized"}
     if variant.arrays_only:
         return {"Ctx": "Sized", "Arrays": "Sized"}
     wide = {"Wide": "Copy"} if variant.operations & members.WIDE else {}

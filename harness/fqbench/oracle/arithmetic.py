@@ -55,6 +55,12 @@ class Arithmetic(ABC):
     def add_wide(self, u: int, v: int) -> int:
         return self.add(u, v)
 
+    def sub_wide(self, u: int, v: int) -> int:
+        return self.sub(u, v)
+
+    def scale_wide(self, u: int, constant: int) -> int:
+        return self.mul(u, constant)
+
     def reduce(self, wide: int) -> int:
         return wide
 

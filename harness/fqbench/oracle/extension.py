@@ -61,6 +61,11 @@ class ExtensionArithmetic(Arithmetic):
     def sub(self, a: int, b: int) -> int:
         return self.add(a, self._all_p - b)
 
+    def add_t(self, a: int, b: int) -> int:
+        return self.add(a, self.mul(b, 1 << self._width))
+
+    add_t_wide = add_t
+
     def mul(self, a: int, b: int) -> int:
         product = a * b
         low, high = product & self._low, product >> self._top

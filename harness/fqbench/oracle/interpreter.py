@@ -8,9 +8,20 @@ from typing import TypeAlias
 from fqbench.fields.model import Field
 from fqbench.oracle.meaning import arithmetic_of, constant_value, misfit
 from fqbench.syntax.errors import InputError
-from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, Trace
+from fqbench.traces.model import (
+    Function,
+    Invoke,
+    Ladder,
+    Op,
+    Repeat,
+    Schedule,
+    Statement,
+    Swap,
+    Trace,
+)
 from fqbench.traces.operands import Operands
 from fqbench.traces.recoders import recode
+from fqbench.traces.versions import version_for
 from fqcore.operations import OPERATIONS
 
 _Closure: TypeAlias = Callable[[], None]
@@ -27,7 +38,9 @@ class Oracle:
     def __init__(self, trace: Trace, field: Field) -> None:
         if cause := misfit(trace, field):
             raise InputError(f"cannot run in {field.name}: {cause}", trace.source or trace.name)
+        trace = version_for(trace, field)
         self.trace, self.field = trace, field
+        self._functions: dict[Function, _Closure] = {}
         self._arithmetic = arithmetic_of(field)
         self._slots: dict[str, int] = {}
         self._registers: list[int] = []
@@ -49,7 +62,7 @@ class Oracle:
         """The inputs after that many rounds, and the last round's outputs (none after 0 rounds)."""
         if rounds < 1:
             return operands, ()
-        if self.trace.scalars:  # Every round starts afresh.
+        if self.trace.afresh:
             return operands, self.outputs(operands)
         self._load(operands)
         self._sequence((*self.trace.body, *self.trace.feed), times=rounds)()
@@ -113,11 +126,26 @@ class Oracle:
             return self._sequence(statement.body, indices, statement.count)
         if isinstance(statement, Schedule):
             return partial(self._run_schedule, statement, {})
+        if isinstance(statement, Invoke):
+            function = statement.function
+            if function not in self._functions:
+                self._functions[function] = self._sequence(function.body)
+            names = (statement.operands, function.parameters, function.results, statement.targets)
+            slots = [[self._slot(name) for name in each] for each in names]
+            return partial(self._call, self._functions[function], slots)
         assert isinstance(statement, Swap | Ladder)
         pairs = [(self._slot(a, indices), self._slot(b, indices)) for a, b in statement.pairs]
         if isinstance(statement, Swap):
             return partial(self._swap, pairs, statement.scalar, statement.bit)
         return partial(self._run_ladder, statement, pairs, self._sequence(statement.body, indices))
+
+    def _call(self, body: _Closure, slots: Sequence[Sequence[int]]) -> None:
+        registers, (operands, parameters, results, targets) = self._registers, slots
+        for parameter, operand in zip(parameters, operands, strict=True):
+            registers[parameter] = registers[operand]
+        body()
+        for target, result in zip(targets, results, strict=True):
+            registers[target] = registers[result]
 
     def _swap(self, pairs: Sequence[tuple[int, int]], scalar: str, bit: int) -> None:
         if self._scalars[scalar] >> bit & 1:

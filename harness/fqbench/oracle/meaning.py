@@ -6,12 +6,14 @@ from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField,
 from fqbench.fields.reader import parse_field
 from fqbench.oracle.arithmetic import Arithmetic, PrimeArithmetic
 from fqbench.oracle.binary import BinaryArithmetic
+from fqbench.oracle.curves import FIELD_NAMES, curve_over
 from fqbench.oracle.extension import ExtensionArithmetic
 from fqbench.oracle.tower import TowerArithmetic
 from fqbench.syntax.errors import InputError
 from fqbench.syntax.text import excerpt
 from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Constant, Op, Trace, walk
+from fqbench.traces.versions import version_for
 from fqcore.operations import OPERATIONS
 from fqcore.tasks import TRANSFORMS
 
@@ -47,8 +49,11 @@ def _constant_misfit(constant: Constant, field: Field) -> str | None:
 
 def misfit(trace: Trace, field: Field) -> str | None:
     """Why the trace makes no sense in this field, or None if it does."""
-    if trace.field is not None and parse_field(trace.field) != field:
-        return f"it is written for the field {trace.field}"
+    if (own := trace.own_fields) and field not in map(parse_field, own):
+        return f"it is written for the field{'s' * (len(own) > 1)} {' and '.join(own)}"
+    trace = version_for(trace, field)
+    if (trace.claim or any(each.group for each in trace.inputs)) and not curve_over(field):
+        return f"points and pairings need the field {' or '.join(FIELD_NAMES)}"
     if isinstance(trace, ArrayTask) and trace.kind.name in TRANSFORMS:
         most = (field.order - 1) & (1 - field.order)
         if trace.size > most:

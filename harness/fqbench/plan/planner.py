@@ -24,6 +24,7 @@ from fqbench.targets.base import Target
 from fqbench.targets.tasks import Task
 from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Op, Trace, walk
+from fqbench.traces.versions import version_for
 from fqcore.operations import OPERATIONS
 from fqcore.records import Cell
 
@@ -70,7 +71,7 @@ def comparisons(
         for trace in traces or group.traces:
             is_array = isinstance(trace, ArrayTask)
             able = [place for place in places if place == "host" or not is_array]
-            own = [parse_field(trace.field)] if trace.field else []
+            own = list(map(parse_field, trace.own_fields))
             for field in fields or (own if traces else ()) or group.fields or own:
                 elsewhere = "array tasks run on the host only" if places and not able else None
                 if reason := misfit(trace, field) or elsewhere:
@@ -82,7 +83,9 @@ def comparisons(
                     for place in able:
                         who = (group.impls, group.without)
                         key = (place, field, trace.digest, mode, who)
-                        found.setdefault(key, Comparison(place, field, trace, mode, *who))
+                        found.setdefault(
+                            key, Comparison(place, field, version_for(trace, field), mode, *who)
+                        )
     used = {part for each in found.values() for part in (each.field, each.trace.digest)}
     for part in (*fields, *(trace.digest for trace in traces)):
         if part not in used:
@@ -136,7 +139,7 @@ def _notes(task: Task, stream: Stream, mode: str, target: Target) -> Iterator[st
         yield "the scalar is recoded beforehand, untimed"
     if target.name == "host" and (pointer := pointer_to_task(task.trace, task.field)):
         yield pointer
-    if target.timer != "tsc" or task.trace.scalars:
+    if target.timer != "tsc" or task.trace.afresh:
         return
     if stream.period:
         rounds = "round" if stream.period == 1 else f"{stream.period} rounds"

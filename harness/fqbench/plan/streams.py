@@ -9,12 +9,15 @@ from fqbench.compile.fit import changing_inputs
 from fqbench.fields.edges import edge_elements
 from fqbench.fields.model import Field
 from fqbench.oracle import DivisionByZero, Oracle
+from fqbench.oracle.claims import hold_to_claim
+from fqbench.oracle.curves import with_points
 from fqbench.targets.base import Start
 from fqbench.targets.tasks import Task
 from fqbench.traces.counts import count_operations, full_constant_products
 from fqbench.traces.model import Op, Schedule, Trace, walk
 from fqbench.traces.operands import Operands
 from fqbench.traces.recoders import recode
+from fqbench.traces.versions import version_for
 from fqcore.operations import OPERATIONS
 
 _WATCHED_ROUNDS = 96  # Long enough to see squares cycle in Goldilocks.
@@ -33,7 +36,9 @@ Check = tuple[Operands, tuple[int, ...]]
 
 class Stream:
     def __init__(self, field: Field, trace: Trace, seed: int) -> None:
+        trace = version_for(trace, field)
         self.field, self.trace = field, trace
+        hold_to_claim(trace, field)
         self.oracle = Oracle(trace, field)
         self.changing = changing_inputs(trace)
         self._seed = f"{seed} {field.canonical} {trace.digest}"
@@ -78,6 +83,7 @@ class Stream:
     def draw(self, source: random.Random) -> Operands:
         order, p = self.field.order, self.field.characteristic
         elements = tuple(source.randrange(p if each.base else order) for each in self.trace.inputs)
+        elements = with_points(self.trace, self.field, elements, source)
         if self.schedules:
             return Operands(elements, source.choice(self._typical_scalars))
         return Operands(elements, self._any_scalars(source))
@@ -100,7 +106,7 @@ class Stream:
     @cached_property
     def _restart(self) -> tuple[int, bool]:
         """The period, and whether a start must be vetted not to divide by zero before then."""
-        if self.trace.scalars:
+        if self.trace.afresh:
             return 1, False
         if not self.changing:
             return 0, False
@@ -142,7 +148,7 @@ class Stream:
         count = _STARTS * task.width * (8 if long_loop else 1)
         if vetted:
             count = max(32, min(1024, _VETTED_OPERATIONS // (period * self.operations)))
-        elif period and not self.trace.scalars:
+        elif period and not self.trace.afresh:
             # Only a sum in odd characteristic has as little as one branch, on its carry.
             branches = 1 if self.field.characteristic > 2 and not self.counts.get("M") else 16
             # In a tiny field even the shortcuts for 0 and 1 are branches to learn.
@@ -171,7 +177,7 @@ class Stream:
         row = self.draw(source)
         elements = list(row.elements)
         for place, each in enumerate(self.trace.inputs):
-            if source.random() < 0.8:
+            if source.random() < 0.8 and not each.group:
                 edge = source.choice(edges)
                 elements[place] = edge % self.field.characteristic if each.base else edge
         return Operands(tuple(elements), row.scalars)

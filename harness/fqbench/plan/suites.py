@@ -151,7 +151,7 @@ class _SuiteFile:
                 traces += load_traces(text, self.path.parent, self._left_out)
         if not traces:
             raise self._error('a group needs traces, such as traces = ["mul"]', "traces")
-        if not fields and (homeless := [trace for trace in traces if trace.field is None]):
+        if not fields and (homeless := [trace for trace in traces if not trace.own_fields]):
             cause = f"{homeless[0].name} names no field of its own, so its group needs fields"
             raise self._error(cause, homeless[0].source)
         modes = self._strings(table, "modes") or ["latency"]

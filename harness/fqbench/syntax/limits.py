@@ -13,3 +13,4 @@ WRITTEN_OPERATIONS = 2 * TRACE_LINES  # An op3 line such as x = y^4 holds two.
 EXECUTED_OPERATIONS = 10_000_000  # In one round, which the oracle has to replay.
 TABLE_SIZE = 256
 TITLE_LINES = 100  # Above the header of a table, not counting comments and blank lines.
+VERSIONS = 8  # The fields that the `when` lines of a trace name.

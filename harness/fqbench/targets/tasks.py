@@ -14,6 +14,8 @@ from fqbench.compile.program import Program
 from fqbench.compile.tape import Tape
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
+from fqbench.oracle.claims import same_pairing
+from fqbench.oracle.pairing import POWERS_OF_W
 from fqbench.targets.base import Job, Outcome, Start, Target
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands
@@ -51,6 +53,23 @@ class Task:
         """How many of them one step may take."""
         return 1
 
+    def agrees(self, got: Sequence[int], right: Sequence[int]) -> bool:
+        """A library's own pairing is judged by the conventions that it declares."""
+        variant, claim = self.contestant.variant, self.trace.claim
+        if variant.workload and claim:
+            return same_pairing(claim, self.field, right, got, variant.power)
+        return tuple(got) == tuple(right)
+
+    def _in_its_order(self, row: Operands) -> Operands:
+        order, claim = self.contestant.variant.order, self.trace.claim
+        if order and claim and claim.what == "final-exponentiation":
+            return Operands(tuple(row.elements[POWERS_OF_W.index(k)] for k in order))
+        return row
+
+    def _in_our_order(self, results: list[int]) -> tuple[int, ...]:
+        order = self.contestant.variant.order
+        return tuple([results[order.index(k)] for k in POWERS_OF_W] if order else results)
+
     def grouped(self, rows: Sequence[T]) -> list[list[T]]:
         """The rows of each start. The last is filled up from the first rows."""
         return [
@@ -61,7 +80,7 @@ class Task:
     def starts(self, rows: Sequence[Operands]) -> list[Start]:
         tape, encode, lanes = Tape(self.trace, self.lanes), self.field.encode, self.lanes
         starts = []
-        for group in self.grouped(rows):
+        for group in self.grouped(list(map(self._in_its_order, rows))):
             inputs = b"".join(
                 encode(row.elements[place])
                 for chain in range(0, self.width, lanes)
@@ -77,7 +96,7 @@ class Task:
         values = [self.field.decode(data[at : at + size]) for at in range(0, len(data), size)]
         span = len(values) // self.program.chains
         return [
-            tuple(values[chain * span + lane : (chain + 1) * span : lanes])
+            self._in_our_order(values[chain * span + lane : (chain + 1) * span : lanes])
             for chain in range(self.program.chains)
             for lane in range(lanes)
         ]

@@ -1,11 +1,22 @@
 """Holds a written-out trace to the rules of traces/model.py."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from fqbench.syntax import limits
 from fqbench.syntax.errors import InputError, suggestion
 from fqbench.traces.expansion import Draft
-from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, walk
+from fqbench.traces.model import (
+    Function,
+    Invoke,
+    Ladder,
+    Op,
+    Repeat,
+    Schedule,
+    Statement,
+    Swap,
+    walk,
+)
 from fqbench.traces.registers import is_internal, is_picked, shown, table_of, written_by
 from fqcore.operations import OPERATIONS
 
@@ -17,14 +28,19 @@ class Flow:
         self.inputs = dict.fromkeys(draft.inputs)
         self._draft, self._source, self._infer = draft, source, infer
         self._defined = dict.fromkeys(draft.constants)  # In order, so that a case can be undone.
-        self._wide_names = {
-            op.target
-            for op in walk((*draft.body, *draft.feed))
-            if isinstance(op, Op) and OPERATIONS[op.kind].writes_wide
-        }
+        self._wide_names: set[str] = set()
+        for op in walk((*draft.body, *draft.feed)):
+            if isinstance(op, Op) and self._writes_wide(op):
+                self._wide_names.add(op.target)
+        self._base_parameters: set[str] = set()  # Of the calls that are being followed.
+        self._followed: set[tuple[Function, frozenset[str]]] = set()
         self._live_wide: set[str] = set()
         self._written = set(written_by((*draft.body, *draft.feed)))
         self._whole_tables: set[str] = set()
+
+    def _writes_wide(self, op: Op) -> bool:
+        copies = op.kind == "copy" and op.operands[0] in self._wide_names
+        return copies or OPERATIONS[op.kind].writes_wide
 
     def follow(self, statements: Sequence[Statement]) -> None:
         self._live_wide.clear()
@@ -42,6 +58,8 @@ class Flow:
                 self.follow(statement.body)
             elif isinstance(statement, Schedule):
                 self._schedule(statement)
+            elif isinstance(statement, Invoke):
+                self._invoke(statement)
             self._live_wide.clear()
         self._live_wide.clear()
 
@@ -60,6 +78,26 @@ class Flow:
             while len(self._defined) > count:
                 self._defined.popitem()
             self._whole_tables = tables
+
+    def _invoke(self, call: Invoke) -> None:
+        function = call.function
+        for register in call.operands:
+            self.read(register, call.line)
+        pairs = zip(function.parameters, call.operands, strict=True)
+        base = frozenset(parameter for parameter, given in pairs if self._is_base(given))
+        if (function, base) not in self._followed:
+            self._followed.add((function, base))
+            count = len(self._defined)
+            self._defined.update(dict.fromkeys(function.parameters))
+            self._base_parameters |= base
+            self.follow(function.body)
+            for result in function.results:
+                self.read(result, call.line)
+            self._base_parameters -= base
+            while len(self._defined) > count:
+                self._defined.popitem()
+        for target in call.targets:
+            self._write(target, False, call.line)
 
     def _error(self, cause: str, line: int | None) -> InputError:
         return InputError(cause, self._source, line or None)
@@ -88,7 +126,8 @@ class Flow:
             self._whole_tables.add(table)
 
     def _operation(self, op: Op) -> None:
-        kinds = OPERATIONS[op.kind].operands
+        wide = self._writes_wide(op)
+        kinds = ("wide",) if wide and op.kind == "copy" else OPERATIONS[op.kind].operands
         for place, register, kind in zip(("first", "second"), op.operands, kinds, strict=False):
             if kind != "wide":
                 self.read(register, op.line)
@@ -98,9 +137,11 @@ class Flow:
             if kind == "base" and not self._is_base(register):
                 cause = f"the {place} operand of {op.kind}() must be a number or a `base` input"
                 raise self._error(cause, op.line)
-        self._write(op)
+        self._write(op.target, wide, op.line)
 
     def _is_base(self, register: str) -> bool:
+        if register in self._base_parameters:
+            return True
         if register in self._draft.constants:
             return self._draft.constants[register].integer
         return register in self._draft.inputs and self._draft.inputs[register].base
@@ -111,17 +152,16 @@ class Flow:
             cause = f"{register} is a constant, scalar or base input: it cannot change"
             raise self._error(cause, line)
 
-    def _write(self, op: Op) -> None:
-        target, draft = op.target, self._draft
-        self._check_writable(target, op.line)
-        if OPERATIONS[op.kind].writes_wide:
-            if target in self.inputs or table_of(target) in draft.tables:
-                raise self._error(f"{shown(target)} cannot hold an unreduced value", op.line)
+    def _write(self, target: str, wide: bool, line: int) -> None:
+        self._check_writable(target, line)
+        if wide:
+            if target in self.inputs or table_of(target) in self._draft.tables:
+                raise self._error(f"{shown(target)} cannot hold an unreduced value", line)
             self._live_wide.add(target)
         elif target in self._wide_names:
-            raise self._error(f"{shown(target)} holds an unreduced value elsewhere", op.line)
+            raise self._error(f"{shown(target)} holds an unreduced value elsewhere", line)
         elif is_picked(target):
-            self._whole_table(table_of(target), op.line)
+            self._whole_table(table_of(target), line)
         else:
             self._defined.setdefault(target)
 
@@ -141,11 +181,17 @@ def check_feed(
 
 
 def check_length(draft: Draft, source: str) -> None:
+    @cache
+    def of_function(function: Function) -> int:
+        return 1 + executed(function.body)
+
     def executed(statements: Sequence[Statement]) -> int:
         total = 0
         for statement in statements:
             if isinstance(statement, Repeat):
                 total += statement.count * executed(statement.body)
+            elif isinstance(statement, Invoke):
+                total += of_function(statement.function)
             elif isinstance(statement, Ladder):
                 total += statement.bits * (executed(statement.body) + len(statement.pairs))
             elif isinstance(statement, Schedule):  # A recoder takes about two steps a bit at most.

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Trace
+from fqbench.traces.model import Invoke, Ladder, Op, Repeat, Schedule, Statement, Trace
 from fqbench.traces.recoders import recode
 from fqcore.operations import OPERATIONS
 
@@ -27,6 +27,8 @@ def _executed(trace: Trace, scalars: Sequence[int]) -> Iterator[tuple[Op, float]
         for statement in statements:
             if isinstance(statement, Op):
                 yield statement, times
+            elif isinstance(statement, Invoke):
+                yield from weighted(statement.function.body, times)
             elif isinstance(statement, Repeat):
                 yield from weighted(statement.body, times * statement.count)
             elif isinstance(statement, Ladder):

@@ -4,14 +4,18 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 from fqbench.syntax import limits
 from fqbench.syntax.errors import InputError, suggestion
 from fqbench.syntax.expressions import Call, Span, rational_value
 from fqbench.traces.lowering import FUNCTIONS, Lowering
 from fqbench.traces.model import (
+    Claim,
     Constant,
+    Function,
     Input,
+    Invoke,
     Ladder,
     Op,
     Repeat,
@@ -19,14 +23,34 @@ from fqbench.traces.model import (
     Schedule,
     Statement,
     Swap,
+    walk_outside_functions,
 )
 from fqbench.traces.recoders import find_recoder
 from fqbench.traces.registers import deliver, is_picked, read_by, shown, table_of, written_by
-from fqbench.traces.scope import Budget, Scope
+from fqbench.traces.scope import Budget, Scope, Value
 from fqbench.traces.sizes import least_lines, unknown_block
 from fqbench.traces.tree import Node
 
-_TOP_LEVEL = ("title", "category", "field", "use", "input", "output", "scalar", "const", "block")
+_TOP_LEVEL = (
+    "title",
+    "category",
+    "field",
+    "use",
+    "input",
+    "output",
+    "scalar",
+    "const",
+    "block",
+    "function",
+    "computes",
+    "when",
+)
+_NEED_A_SCALAR = ("cswap", "ladder", "schedule")
+_CLAIMS: tuple[Literal["pairing", "miller-loop", "final-exponentiation"], ...] = (
+    "pairing",
+    "miller-loop",
+    "final-exponentiation",
+)
 
 
 @dataclass
@@ -43,6 +67,7 @@ class Draft:
     feed: list[Op] = field(default_factory=list)
     swap_lines: dict[str, int] = field(default_factory=dict)  # Where each is first swapped.
     cancelled: dict[str, None] = field(default_factory=dict)  # As in `Lowering`.
+    claim: Claim | None = None
 
 
 def expand(tree: Sequence[Node], source: str, library: Callable[[str], list[Node]]) -> Draft:
@@ -63,9 +88,12 @@ class _Expansion:
         )
         self.top = Scope(self.draft.tables, Budget())
         self._declared: dict[str, Fraction] = {}  # The constants.
+        self._by_stem: dict[str, list[str]] = {}  # c[0] and c[1] under c.
         self._own_constants: set[str] = set()  # Those that no library's block can see.
         self._visible: dict[str, dict[str, Fraction]] = {}  # The constants of each block.
         self._blocks: dict[str, Node] = {}
+        self._functions: dict[str, Function] = {}
+        self._depths: dict[Function, int] = {}  # Of the calls within each.
         self._least_lines: dict[str, int] = {}
         self._used: set[str] = set()
         self._enclosing: list[str] = []
@@ -81,6 +109,10 @@ class _Expansion:
                 if node.keyword in _TOP_LEVEL and self._enclosing:
                     raise InputError(
                         f"`{node.keyword}` cannot stand inside `{self._enclosing[-1]}`"
+                    )
+                if node.keyword in _NEED_A_SCALAR and "function" in self._enclosing:
+                    raise InputError(
+                        f"a function sees no scalar; put this `{node.keyword}` in a block"
                     )
                 _HANDLERS[node.keyword](self, node, scope)
             except InputError as error:
@@ -119,9 +151,20 @@ class _Expansion:
         bits = None
         if "bits" in node.options:
             bits = scope.bounded(node.options["bits"][0], "bits", 1, limits.FIELD_BITS)
-        for name in scope.targets(node.names):
+        names, group = scope.targets(node.names), node.word.upper()
+        if group and (group not in ("G1", "G2") or len(names) != 2):
+            raise InputError("a point is two coordinates in G1 or G2, as in `input x, y in G1`")
+        for name in names:
             self._claim(name)
-            self.draft.inputs[name] = Input(name, "base" in node.options, bits)
+            base = "base" in node.options or group == "G1"
+            self.draft.inputs[name] = Input(name, base, bits, group=group)
+
+    def computes(self, node: Node, scope: Scope) -> None:
+        self.setting(node, scope)
+        what = next((each for each in _CLAIMS if each == node.word.lower().replace("_", "-")), None)
+        if not what:
+            raise InputError(f"`computes` takes one of {', '.join(_CLAIMS)}")
+        self.draft.claim = Claim(what, *map(scope.integer, node.values))
 
     def output(self, node: Node, scope: Scope) -> None:
         for name in scope.targets(node.names):
@@ -141,15 +184,19 @@ class _Expansion:
         self.draft.scalars[node.word] = Scalar(node.word, bits, *masks)
 
     def const(self, node: Node, scope: Scope) -> None:
-        self._claim(node.word)
-        assert not isinstance(node.values[0], Span)
-        value = rational_value(node.values[0], scope.numbers)
-        self._declared[node.word] = scope.numbers[node.word] = value
-        scope.bound[node.word] = node.word
-        if node.file == self._source:
-            self._own_constants.add(node.word)
-        constant = Constant(node.word, value.numerator, divisor=value.denominator)
-        self.draft.constants[node.word] = constant
+        names = scope.spellings(node.names[0]) if node.names else [node.word]
+        if len(names) != len(node.values):
+            raise InputError(f"the line names {len(names)} constants, but gives {len(node.values)}")
+        for name, expression in zip(names, node.values, strict=True):
+            self._claim(name)
+            assert not isinstance(expression, Span)
+            value = rational_value(expression, scope.numbers)
+            self._declared[name] = scope.numbers[name] = value
+            scope.bound[name] = name
+            self._by_stem.setdefault(table_of(name), []).append(name)
+            if node.file == self._source:
+                self._own_constants.add(name)
+            self.draft.constants[name] = Constant(name, value.numerator, divisor=value.denominator)
 
     def table(self, node: Node, scope: Scope) -> None:
         for name in node.names:
@@ -168,10 +215,64 @@ class _Expansion:
         self._blocks[node.word] = node
         self._visible[node.word] = {
             name: self._declared[name]
-            for name in node.mentions()
-            if name in self._declared
-            and (node.file == self._source or name not in self._own_constants)
+            for stem in node.mentions()
+            for name in self._by_stem.get(stem, ())
+            if node.file == self._source or name not in self._own_constants
         }
+
+    def _scope_of(self, block: Node, scope: Scope) -> Scope:
+        numbers = dict(self._visible[block.word])
+        inner = Scope(scope.tables, scope.budget, f"@{next(self._calls)}", numbers)
+        inner.bound = {name: name for name in numbers}
+        return inner
+
+    def _written_out(self, block: Node, inner: Scope) -> tuple[list[Statement], list[str]]:
+        """Its statements, and the registers of its results."""
+        statements = self._inner(block, inner)
+        results, written = inner.targets(block.others), set(written_by(statements))
+        if unset := [result for result in results if result not in written]:
+            cause = f"{block.word} never assigns its result {shown(unset[0])}"
+            raise InputError(cause, block.file, block.line)
+        return statements, results
+
+    def function(self, node: Node, scope: Scope) -> None:
+        self.block(node, scope)
+        self._least_lines[node.word] = 0
+        inner = self._scope_of(node, scope)
+        groups = [inner.spellings(name) for name in node.names]
+        if len(set().union(*groups)) != sum(map(len, groups)):
+            raise InputError(f"{node.word} names a parameter twice")
+        for parameter in itertools.chain(*groups):
+            inner.bound[parameter] = inner.register(parameter)
+            inner.numbers.pop(parameter, None)
+        body, _ = self._written_out(node, inner)
+        function = Function(
+            node.word,
+            tuple(tuple(map(inner.register, group)) for group in groups),
+            tuple(tuple(inner.targets((name,))) for name in node.others),
+            tuple(body),
+        )
+        calls = (each for each in walk_outside_functions(body) if isinstance(each, Invoke))
+        self._depths[function] = 1 + max((self._depths[x.function] for x in calls), default=0)
+        if self._depths[function] > limits.NESTING:
+            raise InputError(f"nested more than {limits.NESTING} deep")
+        self._functions[node.word] = function
+
+    def _invoke(
+        self, function: Function, targets: Sequence[str], arguments: Sequence[Value]
+    ) -> None:
+        name, takes, gives = function.name, len(function.parameters), len(function.results)
+        if len(arguments) != takes:
+            raise InputError(f"{name} takes {takes} arguments, not {len(arguments)}")
+        if len(targets) != gives:
+            raise InputError(f"{name} gives {gives} results, not {len(targets)}")
+        operands = tuple(map(self._lowering.register, arguments))
+        if any(map(is_picked, (*targets, *operands))):
+            raise InputError("a function takes and sets no entry that a schedule picks; copy it")
+        self._lowering.wide.difference_update(targets)
+        self._lowering.output.append(
+            Invoke(function, tuple(targets), operands, self._lowering.line)
+        )
 
     def assignment(self, node: Node, scope: Scope) -> None:
         assert not isinstance(node.values[0], Span)
@@ -193,10 +294,10 @@ class _Expansion:
             raise InputError(unknown_block(call.function, self._blocks))
         scope.budget.foresee(self._least_lines[block.word])
         arguments = self._lowering.arguments(call, scope)
-        inner = Scope(
-            scope.tables, scope.budget, f"@{next(self._calls)}", dict(self._visible[block.word])
-        )
-        inner.bound = {name: name for name in inner.numbers}
+        if function := self._functions.get(block.word):
+            self._invoke(function, targets, arguments)
+            return
+        inner = self._scope_of(block, scope)
         parameters = [each for name in block.names for each in inner.spellings(name)]
         if len(arguments) != len(set(parameters)) or len(arguments) != len(parameters):
             raise InputError(
@@ -208,15 +309,12 @@ class _Expansion:
             number = self._declared.get(argument) if isinstance(argument, str) else argument
             if number is not None:
                 inner.numbers[parameter] = number
-        statements = self._inner(block, inner)
-        results = inner.targets(block.others)
+        statements, results = self._written_out(block, inner)
         if len(results) != len(targets):
             raise InputError(f"{block.word} gives {len(results)} results, not {len(targets)}")
-        written = set(written_by(statements))
-        if unset := [result for result in results if result not in written]:
-            cause = f"{block.word} never assigns its result {shown(unset[0])}"
-            raise InputError(cause, block.file, block.line)
         moves = dict(zip(results, targets, strict=True))
+        for result, target in moves.items():
+            self._lowering.note_width(target, result)
         self._lowering.output += deliver(statements, moves, self._lowering.line)
 
     def unrolled(self, node: Node, scope: Scope) -> None:
@@ -304,7 +402,9 @@ _HANDLERS: dict[str, Callable[[_Expansion, Node, Scope], None]] = {
     "scalar": _Expansion.scalar,
     "const": _Expansion.const,
     "table": _Expansion.table,
+    "computes": _Expansion.computes,
     "block": _Expansion.block,
+    "function": _Expansion.function,
     "next": _Expansion.next,
     "for": _Expansion.unrolled,
     "repeat": _Expansion.repeat,

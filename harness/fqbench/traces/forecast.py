@@ -22,7 +22,7 @@ _COEFFICIENT = re.compile(r"(?:(?<==)|(?<=v[-+]))[1-9][0-9]+(?=\*v)|(?<=v[-+*])[
 
 
 def check_operations(text: str, file: str) -> None:
-    """A lower bound leaves out `for` loops and calls with numbers, where arithmetic may vanish."""
+    """A lower bound leaves out functions, `when`, `for` and calls with numbers."""
     if len(text) <= _SHORT_TEXT:
         return
     costs: dict[str, int] = {}  # By shape.
@@ -40,7 +40,7 @@ def check_operations(text: str, file: str) -> None:
                 enclosing.append(keyword[0])
             if keyword[0] == "block":
                 block = statement[keyword.end() :].partition("(")[0].strip()
-        elif "for" not in enclosing:
+        elif not {"for", "when", "function"}.intersection(enclosing):
             shape = _COEFFICIENT.sub("v", _REGISTER.sub("v", statement).replace(" ", ""))
             if shape not in costs and len(costs) < _MOST_SHAPES:
                 costs[shape] = _operations(shape)

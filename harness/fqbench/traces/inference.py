@@ -7,7 +7,7 @@ differential addition writes 4, and a ladder step 4 and 5.
 import re
 from collections.abc import Sequence
 
-from fqbench.traces.model import Op, Statement, walk
+from fqbench.traces.model import Invoke, Op, Statement, walk_outside_functions
 from fqbench.traces.registers import is_internal, is_picked, read_by, written_by
 
 _COORDINATE = re.compile(r"([A-Za-z]+)([1-5])")
@@ -35,10 +35,10 @@ def in_point_order(names: Sequence[str]) -> list[str]:
 def _never_read(body: Sequence[Statement]) -> set[str]:
     """The registers whose last value no later line reads."""
     unread: set[str] = set()
-    for statement in walk(body):
-        if isinstance(statement, Op):
+    for statement in walk_outside_functions(body):
+        if isinstance(statement, Op | Invoke):
             unread.difference_update(statement.operands)
-            unread.add(statement.target)
+            unread.update(written_by([statement]))
     return unread
 
 

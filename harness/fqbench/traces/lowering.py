@@ -37,6 +37,7 @@ class Lowering:
         self.constants: dict[str, Constant] = {}
         self.line = 0
         self.cancelled: dict[str, None] = {}  # Named before they are assigned, in x^0.
+        self.wide: set[str] = set()  # The registers that hold an unreduced value.
         self._assigned: set[str] = set()
         self._call_block = call_block
         self._temporaries = itertools.count(1)
@@ -53,12 +54,17 @@ class Lowering:
         if len(targets) != 1:
             raise InputError("only a call of a block can assign several registers")
         written = len(self.output)
-        result = self._register(self.value(expression, scope))
+        result = self.register(self.value(expression, scope))
         last = self.output[-1] if len(self.output) > written else None
         if isinstance(last, Op) and last.target == result:
             self.output[-1] = Op(last.kind, targets[0], last.operands, last.amount, last.line)
+            self.note_width(targets[0], result)
         else:
             self._append(Op("copy", targets[0], (result,), line=self.line))
+            self.note_width(targets[0], result)
+
+    def note_width(self, target: str, source: str) -> None:
+        (self.wide.add if source in self.wide else self.wide.discard)(target)
 
     def arguments(self, call: Call, scope: Scope) -> list[Value]:
         values: list[Value] = []
@@ -121,6 +127,10 @@ class Lowering:
                 return right if left == 1 else left
             if self._is_constant(left):
                 left, right = right, left
+            if left in self.wide and self._is_constant(right):
+                return self._emit("scale_wide", left, right)
+        elif left in self.wide and right in self.wide:
+            return self._emit(f"{_OPERATORS[operator]}_wide", left, right)
         return self._emit(_OPERATORS[operator], left, right)
 
     def _is_constant(self, value: Value) -> bool:
@@ -143,7 +153,7 @@ class Lowering:
     def _constant(self, constant: Constant) -> str:
         return self.constants.setdefault(constant.name, constant).name
 
-    def _register(self, value: Value) -> str:
+    def register(self, value: Value) -> str:
         if isinstance(value, str):
             return value
         top, bottom = value.numerator, value.denominator
@@ -152,7 +162,9 @@ class Lowering:
 
     def _emit(self, kind: str, *operands: Value, amount: int = 0) -> str:
         target = f"@{next(self._temporaries)}"
-        self._append(Op(kind, target, tuple(map(self._register, operands)), amount, self.line))
+        self._append(Op(kind, target, tuple(map(self.register, operands)), amount, self.line))
+        if OPERATIONS[kind].writes_wide:
+            self.wide.add(target)
         return target
 
     def _append(self, op: Op) -> None:

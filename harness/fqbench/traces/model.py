@@ -60,7 +60,42 @@ class Schedule:
     cases: tuple[tuple[Statement, ...], ...]
 
 
-Statement: TypeAlias = Op | Swap | Repeat | Ladder | Schedule
+@dataclass(frozen=True, eq=False)
+class Function:
+    """Compiled once, and called. Its registers are its own, and it never writes a parameter.
+
+    Parameters and results come in groups, one for each name or range that the file has.
+    """
+
+    name: str
+    parameter_groups: tuple[tuple[str, ...], ...]
+    result_groups: tuple[tuple[str, ...], ...]
+    body: tuple[Statement, ...]  # Operations, loops and calls of earlier functions.
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(name for group in self.parameter_groups for name in group)
+
+    @cached_property
+    def results(self) -> tuple[str, ...]:
+        return tuple(name for group in self.result_groups for name in group)
+
+    @cached_property
+    def digest(self) -> str:
+        return _hashed((self.parameter_groups, self.result_groups, self.body))
+
+
+@dataclass(frozen=True)
+class Invoke:
+    """Like an Op, it reads all its operands before it writes a target."""
+
+    function: Function
+    targets: tuple[str, ...]
+    operands: tuple[str, ...]
+    line: int = field(default=0, compare=False)
+
+
+Statement: TypeAlias = Op | Swap | Repeat | Ladder | Schedule | Invoke
 
 
 @dataclass(frozen=True)
@@ -69,6 +104,15 @@ class Input:
     base: bool = False  # It lies in the prime field.
     keep_bits: int | None = None  # A user's value is cut to this many bits, then reduced.
     feed_only: bool = False  # Only `Trace.feed` reads it, so `eval` does not ask for it.
+    group: str = ""  # "G1" or "G2": it and its neighbour are the affine x and y of a point there.
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a trace says that it computes, on the pairing curve of its field."""
+
+    what: Literal["pairing", "miller-loop", "final-exponentiation"]
+    power: int = 1  # Of the reduced pairing; for a Miller loop, once it is exponentiated.
 
 
 @dataclass(frozen=True)
@@ -103,7 +147,7 @@ class Trace:
     """One round is `body`, then `feed`. The outputs are what `body` leaves in them.
 
     `feed` gives inputs their values for the next round, and writes no output. An input that
-    neither part writes keeps its value. A trace with scalars has no feed: each round starts afresh.
+    neither part writes keeps its value. A trace that starts `afresh` has no feed.
     No other register carries a value from one round to the next.
     """
 
@@ -120,15 +164,38 @@ class Trace:
     field: str | None = None  # The spelling of the field that it is written for, if any.
     source: str = ""  # What to give --trace to get it again, and the file that messages name.
     inferred: bool = False  # The file declared no inputs or outputs.
+    claim: Claim | None = None
+    # A file with `when` sections gives a trace for each field. They share the key `family`.
+    versions: tuple[Trace, ...] = ()
+    family: str = ""
+
+    @property
+    def own_fields(self) -> list[str]:
+        """The spellings of the only fields that it is written for, if any."""
+        return [each.field for each in self.versions or (self,) if each.field]
+
+    @property
+    def afresh(self) -> bool:
+        """Whether each round starts from fresh operands, with nothing fed back."""
+        return bool(self.scalars or self.claim) or any(each.group for each in self.inputs)
 
     @cached_property
     def digest(self) -> str:
         """Stands for the computation: comments, spacing and the file's name do not change it."""
         parts = (self.inputs, self.scalars, self.constants, self.outputs, self.body, self.feed)
-        return hashlib.sha256(_key_text(parts).encode()).hexdigest()[:16]
+        claim = (f"{self.claim.what} {self.claim.power:#x}",) if self.claim else ()
+        return self.family or _hashed((*parts, *claim))
 
 
 _Keyed: TypeAlias = "Statement | Input | Scalar | Constant | str | tuple[_Keyed, ...]"
+
+
+def _hashed(part: _Keyed) -> str:
+    return hashlib.sha256(_key_text(part).encode()).hexdigest()[:16]
+
+
+def family_key(versions: Sequence[Trace]) -> str:
+    return _hashed(tuple((each.field or "", each.digest) for each in versions))
 
 
 def _key_text(part: _Keyed) -> str:
@@ -161,10 +228,13 @@ def _key_text(part: _Keyed) -> str:
                 f"Schedule(scalar='{part.scalar}', recoder='{part.recoder}', "
                 f"indices={part.indices}, cases={_key_text(part.cases)})"
             )
+        case Invoke():
+            return f"Invoke{_key_text((part.function.digest, part.targets, part.operands))}"
         case Input():
+            group = f", group='{part.group}'" if part.group else ""
             return (
                 f"Input(name='{part.name}', base={part.base}, keep_bits={part.keep_bits}, "
-                f"feed_only={part.feed_only})"
+                f"feed_only={part.feed_only}{group})"
             )
         case Scalar():
             return (
@@ -179,12 +249,33 @@ def _key_text(part: _Keyed) -> str:
     assert_never(part)
 
 
-def walk(statements: Sequence[Statement]) -> Iterator[Statement]:
+def walk_outside_functions(statements: Sequence[Statement]) -> Iterator[Statement]:
     """Every statement once, each before those inside it."""
     for statement in statements:
         yield statement
         if isinstance(statement, Repeat | Ladder):
-            yield from walk(statement.body)
+            yield from walk_outside_functions(statement.body)
         elif isinstance(statement, Schedule):
             for case in statement.cases:
-                yield from walk(case)
+                yield from walk_outside_functions(case)
+
+
+def functions_of(statements: Sequence[Statement]) -> list[Function]:
+    """All that they call, directly or not; each after those that it calls."""
+    found: dict[Function, None] = {}
+
+    def search(body: Sequence[Statement]) -> None:
+        for each in walk_outside_functions(body):
+            if isinstance(each, Invoke) and each.function not in found:
+                search(each.function.body)
+                found[each.function] = None
+
+    search(statements)
+    return list(found)
+
+
+def walk(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """Every statement once, and then those of each function that is called."""
+    yield from walk_outside_functions(statements)
+    for function in functions_of(statements):
+        yield from walk_outside_functions(function.body)

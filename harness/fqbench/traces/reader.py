@@ -19,9 +19,10 @@ from fqbench.traces.checks import Flow, check_feed, check_length
 from fqbench.traces.expansion import Draft, expand
 from fqbench.traces.forecast import check_operations
 from fqbench.traces.mixes import mix_text
-from fqbench.traces.model import Input, Op, Trace
+from fqbench.traces.model import Input, Op, Trace, functions_of
 from fqbench.traces.registers import is_picked, read_by, table_of, written_by
 from fqbench.traces.tree import Node, parse_tree
+from fqbench.traces.versions import gathered, trees_by_field
 
 _SUFFIXES = (".trace", ".op3")
 _Category = Literal["operation", "workload", "mix", "formula"]
@@ -178,7 +179,8 @@ def _library(folder: Path | None, name: str) -> list[Node]:
     for path in (each / f"{name}.blocks" for each in (folder, shipped) if each is not None):
         if path.is_file():
             tree = parse_tree(read_text(path), str(path))
-            if stray := [node for node in tree if node.keyword not in ("block", "const", "use")]:
+            allowed = ("block", "function", "const", "use")
+            if stray := [node for node in tree if node.keyword not in allowed]:
                 raise InputError(
                     "a .blocks file holds only blocks and constants", path, stray[0].line
                 )
@@ -189,7 +191,14 @@ def _library(folder: Path | None, name: str) -> list[Node]:
 
 def _parse(text: str, source: str, name: str, folder: Path | None) -> Trace:
     check_operations(text, source)
-    draft = expand(parse_tree(text, source), source, partial(_library, folder))
+    tree = parse_tree(text, source)
+    if trees := trees_by_field(tree):
+        return gathered([_trace(each, source, name, folder) for each in trees])
+    return _trace(tree, source, name, folder)
+
+
+def _trace(tree: Sequence[Node], source: str, name: str, folder: Path | None) -> Trace:
+    draft = expand(tree, source, partial(_library, folder))
     if not draft.body:
         raise InputError("the trace has no operations", source)
     check_length(draft, source)
@@ -205,6 +214,7 @@ def _parse(text: str, source: str, name: str, folder: Path | None) -> Trace:
         raise InputError("the trace reads no input, so there is nothing to measure", source)
     feed = _feed(draft, names, outputs, source)
     used = {*read_by((*draft.body, *feed)), *written_by(draft.body)}
+    used.update(*(read_by(each.body) for each in functions_of(draft.body)))
     picked = {table_of(register) for register in used if is_picked(register)}
     if clash := [each for each in (*names, *outputs) if table_of(each) in picked]:
         raise InputError(f"{clash[0]} is in a table that a schedule indexes; copy it", source)
@@ -228,13 +238,15 @@ def _parse(text: str, source: str, name: str, folder: Path | None) -> Trace:
         field=_field(draft),
         source=source,
         inferred=not draft.outputs or bool(names and not draft.inputs),
+        claim=draft.claim,
     )
 
 
 def _feed(draft: Draft, inputs: Sequence[str], outputs: Sequence[str], source: str) -> list[Op]:
-    if draft.scalars:
+    if draft.scalars or draft.claim or any(each.group for each in draft.inputs.values()):
         if draft.feed:
-            cause = "a trace with a scalar starts each round afresh, so it has no `next`"
+            what = "a scalar" if draft.scalars else "points or `computes`"
+            cause = f"a trace with {what} starts each round afresh, so it has no `next`"
             raise InputError(cause, source, draft.feed[0].line)
         return []
     if not draft.feed:
@@ -247,7 +259,7 @@ def _feed(draft: Draft, inputs: Sequence[str], outputs: Sequence[str], source: s
 
 def _category(draft: Draft) -> _Category:
     if (node := draft.settings.get("category")) is None:
-        return "workload" if draft.scalars else "formula"
+        return "workload" if draft.scalars or draft.claim else "formula"
     for category in _CATEGORIES:
         if category == node.word.lower():
             return category

@@ -9,7 +9,16 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from fqbench.syntax.text import excerpt
-from fqbench.traces.model import Ladder, Op, Repeat, Schedule, Statement, Swap, walk
+from fqbench.traces.model import (
+    Invoke,
+    Ladder,
+    Op,
+    Repeat,
+    Schedule,
+    Statement,
+    Swap,
+    walk_outside_functions,
+)
 
 _NOT_PLAINLY_SET = -2  # Before every moment: such a result is copied, and so checked as it stands.
 
@@ -39,13 +48,19 @@ def _swapped(statement: Statement) -> Iterator[str]:
 
 
 def read_by(statements: Sequence[Statement]) -> Iterator[str]:
-    for statement in walk(statements):
-        yield from statement.operands if isinstance(statement, Op) else _swapped(statement)
+    for statement in walk_outside_functions(statements):
+        yield from statement.operands if isinstance(statement, Op | Invoke) else _swapped(statement)
+
+
+def _targets(statement: Statement) -> tuple[str, ...]:
+    if isinstance(statement, Op):
+        return (statement.target,)
+    return statement.targets if isinstance(statement, Invoke) else tuple(_swapped(statement))
 
 
 def written_by(statements: Sequence[Statement]) -> Iterator[str]:
-    for statement in walk(statements):
-        yield from (statement.target,) if isinstance(statement, Op) else _swapped(statement)
+    for statement in walk_outside_functions(statements):
+        yield from _targets(statement)
 
 
 def renamed(statement: Statement, names: Mapping[str, str]) -> Statement:
@@ -56,6 +71,10 @@ def renamed(statement: Statement, names: Mapping[str, str]) -> Statement:
         operands = tuple(names.get(name, name) for name in statement.operands)
         target = names.get(statement.target, statement.target)
         return Op(statement.kind, target, operands, statement.amount, statement.line)
+    if isinstance(statement, Invoke):
+        targets = tuple(names.get(name, name) for name in statement.targets)
+        operands = tuple(names.get(name, name) for name in statement.operands)
+        return Invoke(statement.function, targets, operands, statement.line)
     if isinstance(statement, Repeat):
         return Repeat(statement.count, each(statement.body))
     if isinstance(statement, Schedule):
@@ -77,16 +96,24 @@ def deliver(
     first: dict[str, int] = {}
     last: dict[str, int] = {}
     for position, statement in enumerate(statements):
-        # An Op reads before it writes; anything else may read at any time.
-        moment = 2 * position + (not isinstance(statement, Op))
-        if isinstance(statement, Op) and statement.target not in statement.operands:
-            first.setdefault(statement.target, moment)
+        # An Op or a call reads before it writes; anything else may read at any time.
+        moment = 2 * position + (not isinstance(statement, Op | Invoke))
+        if isinstance(statement, Op | Invoke):
+            for target in set(_targets(statement)).difference(statement.operands):
+                first.setdefault(target, moment)
         for register in (*read_by([statement]), *written_by([statement])):
             first.setdefault(register, _NOT_PLAINLY_SET)
             table = table_of(register)
             last[register] = last[f"{table}[{'$' if is_picked(register) else ''}"] = moment
     picked_targets = [table_of(target) for target in moves.values() if is_picked(target)]
     target_tables = [table_of(target) for target in moves.values()] if picked_targets else []
+    # A function's targets must be known when it is compiled.
+    called = {
+        name
+        for x in walk_outside_functions(statements)
+        if isinstance(x, Invoke)
+        for name in (*x.targets, *x.operands)
+    }
     direct = {}
     for result, target in moves.items():
         table = table_of(target)
@@ -94,6 +121,7 @@ def deliver(
         entangled = f"{table_of(result)}[$" in last or (
             table in picked_targets and target_tables.count(table) > 1
         )
+        entangled |= result in called and is_picked(target)
         if not entangled and all(last.get(alias, -1) <= first[result] for alias in aliases):
             direct[result] = target
     copies = [Op("copy", to, (of,), line=line) for of, to in moves.items() if of not in direct]

@@ -13,7 +13,7 @@ from fqbench.syntax.numerals import is_numeral, padding_warning
 from fqbench.syntax.text import excerpt, unix_lines
 
 _COMMENT = re.compile(r"#|//")
-_SETTING = re.compile(r"(title|category|field|use)\s+(?![\s=,\[])(.*)")
+_SETTING = re.compile(r"(title|category|field|use|when)\s+(?![\s=,\[])(.*)")
 
 
 @dataclass(slots=True)
@@ -63,6 +63,19 @@ def _options(parser: Parser, node: Node, *known: str) -> None:
 def _input(parser: Parser, node: Node) -> None:
     node.names = parser.several(parser.name)
     _options(parser, node, "base", "bits")
+    if parser.peek() == "in" and not node.options:
+        parser.expect("in")
+        node.word = parser.word("G1 or G2")
+
+
+def _computes(parser: Parser, node: Node) -> None:
+    node.word = parser.word("pairing, miller-loop or final-exponentiation")
+    if parser.peek() == "-":
+        parser.expect("-")
+        node.word += f"-{parser.word()}"
+    if parser.peek() == "power":
+        parser.expect("power")
+        node.values = (parser.expression(),)
 
 
 def _names(parser: Parser, node: Node) -> None:
@@ -77,6 +90,11 @@ def _scalar(parser: Parser, node: Node) -> None:
 
 
 def _const(parser: Parser, node: Node) -> None:
+    if parser.peek(1) == "[":
+        node.names = (parser.name(),)
+        parser.expect("=")
+        node.values = parser.several(parser.expression)
+        return
     node.word = parser.word()
     parser.expect("=")
     node.values = (parser.expression(),)
@@ -142,7 +160,9 @@ _RULES: dict[str, Callable[[Parser, Node], None]] = {
     "table": _names,
     "scalar": _scalar,
     "const": _const,
+    "computes": _computes,
     "block": _block,
+    "function": _block,
     "repeat": _repeat,
     "for": _for,
     "cswap": _cswap,
@@ -151,7 +171,7 @@ _RULES: dict[str, Callable[[Parser, Node], None]] = {
     "case": _case,
     "end": lambda parser, node: None,
 }
-OPENERS = ("block", "repeat", "for", "ladder", "schedule", "case")
+OPENERS = ("block", "function", "when", "repeat", "for", "ladder", "schedule", "case")
 
 
 def parse_statement(text: str, file: str, line: int) -> Node:
@@ -168,7 +188,7 @@ def parse_statement(text: str, file: str, line: int) -> Node:
         node = Node(parser.word(), file, line)
         _RULES[keyword](parser, node)
     else:
-        hint = suggestion(keyword, [*_RULES, "title", "category", "field", "use"])
+        hint = suggestion(keyword, [*_RULES, "title", "category", "field", "use", "when"])
         raise InputError(f"expected `name = ...` or a keyword, found '{excerpt(text)}'{hint}")
     parser.finish()
     node.tokens, node.padded = parser.tokens, parser.padded

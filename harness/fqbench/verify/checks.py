@@ -10,6 +10,7 @@ from fqbench.arrays.calls import ArrayCall
 from fqbench.arrays.operands import Arrays
 from fqbench.build.units import Unit
 from fqbench.oracle import DivisionByZero
+from fqbench.oracle.claims import disagreement
 from fqbench.plan.array_streams import ArrayStream
 from fqbench.plan.planner import Entry
 from fqbench.plan.streams import Check, Stream
@@ -99,6 +100,10 @@ def _operands_text(ready: Ready, row: Operands) -> str:
 
 def _wrong(ready: Ready, check: Check, got: Sequence[int], rounds: int) -> Failure:
     (row, expected), trace = check, ready.task.trace
+    variant = ready.task.contestant.variant
+    if variant.workload and trace.claim:
+        message = f"{disagreement(trace.claim, variant.power)}, for {_operands_text(ready, row)}"
+        return Failure("wrong", message, _reproduce(ready, row, rounds))
     names = [
         *trace.outputs,
         *(f"the next {trace.inputs[i].name}" for i in ready.entry.stream.changing),
@@ -118,7 +123,7 @@ def judge(ready: Ready, wanted: Verification, outcome: Outcome) -> Failure | Non
         outcome.results, wanted.checks, wanted.job.rounds, strict=False
     ):
         for got, check in zip(ready.task.results(data), checks, strict=True):
-            if got != check[1]:
+            if not ready.task.agrees(got, check[1]):
                 return _wrong(ready, check, got, rounds)
     if (failure := outcome.failure) and (fatal := len(outcome.results)) < len(wanted.checks):
         command = _reproduce(ready, wanted.checks[fatal][0][0], wanted.job.rounds[fatal])
@@ -152,7 +157,7 @@ def judge_timed(ready: Ready, outcome: Outcome, process: int) -> Failure | None:
         expected = ready.entry.stream.expected(row, outcome.rounds)
     except DivisionByZero:
         return None  # The stream met a zero by chance, and has no right answer from there on.
-    if got == expected:
+    if ready.task.agrees(got, expected):
         return None
     found = _one_wrong_round(ready, row, outcome.rounds)
     return found or _wrong(ready, (row, expected), got, outcome.rounds)

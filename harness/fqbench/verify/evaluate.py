@@ -1,6 +1,7 @@
 """Runs traces on given operands, untimed and unchecked."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fqbench.adapters.roster import Roster
@@ -9,12 +10,16 @@ from fqbench.compile.program import Unsupported
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.oracle import DivisionByZero, Oracle
+from fqbench.oracle.claims import hold_to_claim
+from fqbench.oracle.curves import stray_point
 from fqbench.plan.planner import entrants, require_named, takes_part
+from fqbench.syntax.errors import InputError
 from fqbench.targets.base import Target
 from fqbench.targets.host import Host
 from fqbench.targets.tasks import Task, build_and_run
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands
+from fqbench.traces.versions import version_for
 from fqcore.records import Failure
 
 
@@ -38,6 +43,7 @@ class Evaluation:
     outputs: list[tuple[int, ...]]
     failure: Failure | None = None
     faults: Sequence[str | None] = ()  # For an array task, what is wrong in each row.
+    agrees: Callable[[tuple[int, ...], tuple[int, ...]], bool] = operator.eq  # With the oracle's.
 
 
 def right_answers(
@@ -45,12 +51,15 @@ def right_answers(
 ) -> list[tuple[int, ...]]:
     """The oracle's outputs. A division by zero is bad input, and is reported with its row."""
     oracle, answers = Oracle(trace, field), []
+    hold_to_claim(trace, field)
     for number, row in enumerate(rows, 1):
+        where = f"row {number}{f' of {table}' if table else ''}"
+        if cause := stray_point(trace, field, row.elements):
+            raise InputError(f"{cause}, in {where}")
         try:
             answers.append(oracle.advance(row, rounds)[1] if rounds > 1 else oracle.outputs(row))
         except DivisionByZero as error:
-            cause = f"{error.cause} for row {number}{f' of {table}' if table else ''}"
-            raise DivisionByZero(cause, error.file, error.line) from None
+            raise DivisionByZero(f"{error.cause} for {where}", error.file, error.line) from None
     return answers
 
 
@@ -64,7 +73,7 @@ def evaluate(requests: Sequence[Request], target: Target | None = None) -> list[
         except Unsupported as lack:
             answers[number] = Evaluation([], Failure("unsupported", str(lack)))
             continue
-        task = Task(each.contestant, each.field, each.trace, program)
+        task = Task(each.contestant, each.field, version_for(each.trace, each.field), program)
         starts = task.starts(each.rows)
         numbers.append(number)
         work.append((task, task.evaluation(starts, [each.rounds] * len(starts))))
@@ -73,7 +82,7 @@ def evaluate(requests: Sequence[Request], target: Target | None = None) -> list[
             task, number = work[position][0], numbers[position]
             rows = [row for data in outcome.results for row in task.results(data)]
             outputs = [row[: len(task.trace.outputs)] for row in rows[: len(requests[number].rows)]]
-            answers[number] = Evaluation(outputs, outcome.failure)
+            answers[number] = Evaluation(outputs, outcome.failure, agrees=task.agrees)
     return [answers[number] for number in range(len(requests))]
 
 

@@ -3,7 +3,6 @@
 use crate::unit::{Work, context, element_bytes, enter_field};
 use crate::variant::{Call, Ctx};
 use crate::{Field, INPUTS, OUTPUTS, SCALAR_BYTES};
-use std::hint::black_box;
 use std::slice;
 
 static mut CALLS: Vec<Option<Call>> = Vec::new();
@@ -29,14 +28,13 @@ unsafe extern "C" fn fqb_unit_run(work: &Work) {
     let mut start = work.first as usize;
     for _ in 0..work.epochs {
         let call = CALLS[start].as_mut().expect("the start was loaded");
-        for _ in 0..work.rounds {
-            Ctx::run(context(), black_box(&mut *RESULTS), black_box(&mut *call));
-        }
+        crate::rounds::run(work.rounds, RESULTS, call);
         start = (start + 1) % CALLS.len();
     }
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn fqb_unit_store(results: *mut u8) {
+    crate::rounds::finish(RESULTS);
     results.copy_from(RESULTS.as_ptr(), RESULTS.len());
 }

@@ -54,6 +54,6 @@ def test_every_member_that_is_compared_enters_the_key(trace):
         key = dataclasses.replace(trace, body=(example,)).digest
         for member in dataclasses.fields(example):
             value = getattr(example, member.name)
-            other = value * 2 if isinstance(value, str | tuple) else (value or 0) + 1
+            other = (value * 2 or "G1") if isinstance(value, str | tuple) else (value or 0) + 1
             changed = dataclasses.replace(example, **{member.name: other})
             assert (dataclasses.replace(trace, body=(changed,)).digest != key) == member.compare

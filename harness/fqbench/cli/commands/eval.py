@@ -43,7 +43,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     trace = load_trace(arguments.trace)
     if not (spelling := arguments.field or trace.field):
-        raise InputError(f"{trace.name} is written for no one field; name one with --field")
+        own = " and ".join(trace.own_fields) or "no one field"
+        raise InputError(f"{trace.name} is written for {own}; name one with --field")
     field = parse_field(spelling)
     if reason := misfit(trace, field):
         raise InputError(f"{trace.name} on {field.name}: {reason}")
@@ -76,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
     writer.writerow(["impl", "row", *trace.outputs])
     for name, answer in answers.items():
         faults = answer.faults or [
-            None if got == right else f"the oracle has {', '.join(map(hex, right))}"
+            None if answer.agrees(got, right) else f"the oracle has {', '.join(map(hex, right))}"
             for got, right in zip(answer.outputs, expected, strict=False)
         ]
         for number, (got, fault) in enumerate(zip(answer.outputs, faults, strict=False), 1):
