@@ -15,9 +15,10 @@ from fqcore.tasks import TASKS
 from fqgen import catalog, header
 from fqgen.arrays import thresholds
 from fqgen.kernel import Kernel
-from fqgen.request import Extension, FieldSpec, Machine
+from fqgen.request import Extension, FieldSpec, Machine, Tower
 
 VERSION = version.VERSION
+TOWERS = True
 
 _TAG = "k"  # members.h uses the names with this tag.
 _ALWAYS = {"add", "sub", "neg", "mul", "sqr", "inv", "cswap", "pin"}
@@ -86,7 +87,7 @@ def variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
 
 def array_variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
     def source() -> str:
-        switch = "#define FQ_HAS_FROM_COEFFICIENTS" * isinstance(spec, Extension)
+        switch = "#define FQ_HAS_FROM_COEFFICIENTS" * isinstance(spec, Extension | Tower)
         declarations = _declarations(kernel, spec, machine)
         return "\n".join([header.prelude(), _SIZE, declarations, switch, '#include "arrays.h"\n'])
 

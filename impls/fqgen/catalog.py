@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 
-from fqgen.families import arrays, binary, extension, limbs, saturated, small
+from fqgen.families import arrays, binary, extension, lanes, limbs, saturated, small, towers
 from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec, Machine
 
 # Each has kernels(field, machine), which lists its best first, and none for another family's field.
-_FAMILIES = (small, saturated, limbs, binary, extension)
+_FAMILIES = (small, saturated, limbs, binary, towers, extension, lanes)
 
 
 def candidates(field: FieldSpec, machine: Machine) -> list[Kernel]:

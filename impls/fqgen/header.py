@@ -8,7 +8,7 @@ from fqgen.ir.functions import Module
 from fqgen.kernel import Kernel
 from fqgen.printers.c.header import check_tag, guarded, interface, prelude
 from fqgen.printers.c.module import declarations
-from fqgen.request import Binary, FieldSpec, Machine, Prime
+from fqgen.request import Binary, FieldSpec, Machine, Prime, Tower
 
 __all__ = ["generate", "prelude", "wrap"]
 
@@ -67,4 +67,11 @@ def _describe(field: FieldSpec) -> str:
         powers = [i for i in range(field.polynomial.bit_length()) if field.polynomial >> i & 1]
         terms = ({0: "1", 1: "x"}.get(i, f"x^{i}") for i in reversed(powers))
         return f"GF(2)[x]/({' + '.join(terms)})"
+    if isinstance(field, Tower):
+        steps = (
+            f"t{k}^{len(tail)} = " + " + ".join(f"{w:#x}*t{k}^{i}" for i, w in enumerate(tail) if w)
+            for k, tail in enumerate(field.tails, 1)
+        )
+        meaning = "a coefficient is the sum of c_i*q^i for its own c_i in the q elements below"
+        return f"an extension of GF(p), p = {field.p:#x}, by {', and '.join(steps)}; {meaning}"
     return f"GF(p)[t]/(t^{field.degree} - {field.w}), p = {field.p:#x}"

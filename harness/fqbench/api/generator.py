@@ -1,12 +1,12 @@
 """The generator's kernels for a field of the harness."""
 
 from fqbench.fields.model import BinaryField, ExtensionField, Field, PrimeField
-from fqbench.fields.polynomials import default_modulus, has_binomial
+from fqbench.fields.tower_ring import TowerRing
 from fqbench.syntax.errors import InputError
 from fqcore.machine import Machine
 from fqgen import catalog
 from fqgen.kernel import Kernel
-from fqgen.request import Binary, Extension, FieldSpec, Prime
+from fqgen.request import Binary, Extension, FieldSpec, Prime, Tower
 
 
 def field_spec(field: Field) -> FieldSpec | None:
@@ -15,27 +15,20 @@ def field_spec(field: Field) -> FieldSpec | None:
         return Prime(field.p)
     if isinstance(field, BinaryField):
         return Binary(field.polynomial)
+    p = field.characteristic
     if isinstance(field, ExtensionField) and field.binomial:
-        return Extension(field.characteristic, field.degree, field.binomial)
-    return None
+        return Extension(p, field.degree, field.binomial)
+    if p == 2:
+        return None
+    levels = ((TowerRing(p, field.levels[:k]), level) for k, level in enumerate(field.levels))
+    return Tower(p, tuple(tuple(below.sub(0, c) for c in level) for below, level in levels))
 
 
 def kernels_for(field: Field, machine: Machine) -> tuple[FieldSpec, list[Kernel]]:
     spec = field_spec(field)
     if spec and (kernels := catalog.candidates(spec, machine)):
         return spec, kernels
-    raise InputError(f"the generator has no kernel for {field.name}: {_reason(field)}")
-
-
-def _reason(field: Field) -> str:
-    if not isinstance(field, ExtensionField):
-        return "it covers odd primes, binary fields, and extensions by t^m - w"
-    p, m = field.characteristic, field.degree
-    reason = f"it needs a binomial t^{m} - w, and {field.modulus_text} is not one. "
-    if not has_binomial(p, m):
-        return f"{reason}No binomial of degree {m} is irreducible over this prime"
-    other = ExtensionField(field.base, default_modulus(p, m))
-    return (
-        f"{reason}{other.modulus_text} is irreducible: '{other.canonical}' is the same field in "
-        "another basis"
+    raise InputError(
+        f"the generator has no kernel for {field.name}: it covers odd primes, their extensions "
+        "and towers, and binary fields that are given by one polynomial"
     )

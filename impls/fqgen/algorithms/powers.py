@@ -17,21 +17,33 @@ def is_zero(code: Builder, small: Value) -> Value:
     return code.apply("hide", small) - 1 >> 8 & 1
 
 
+def small_powers(code: Builder, field: AnyField, a: Place) -> Place:
+    """Those for a window of four bits."""
+    powers = code.local("powers", field.element, 16)
+    field.set(code, powers[0], 1)
+    for i in code.loop(16, start=1):
+        field.call(code, "product", powers[i], powers[i - 1], a)
+    return powers
+
+
+def look_up(code: Builder, field: AnyField, r: Place, powers: Place, digit: Value) -> None:
+    """It reads the whole table."""
+    code.store(r, code.load(powers[0]))
+    for j in code.loop(16, start=1):
+        field.call(
+            code, "select", r, r, powers[j], is_zero(code, digit ^ code.convert(j, UNSIGNED))
+        )
+
+
 def power(field: AnyField) -> Function:
-    """`pow`. Each window of four bits reads the whole table."""
+    """`pow`."""
 
     def program(code: Builder, r: Place, a: Place, e: Place, size: Value) -> None:
-        powers, factor = code.local("powers", field.element, 16), field.local(code, "factor")
-        field.set(code, powers[0], 1)
-        for i in code.loop(16, start=1):
-            field.call(code, "product", powers[i], powers[i - 1], a)
+        powers, factor = small_powers(code, field, a), field.local(code, "factor")
         code.store(t := field.local(code, "t"), code.load(powers[0]))
         for i in code.loop(2 * size, downwards=True):
             digit = code.convert(code.load(e[i // 2]), UNSIGNED) >> i % 2 * 4 & 15
-            code.store(factor, code.load(powers[0]))
-            for j in code.loop(16, start=1):
-                wanted = is_zero(code, digit ^ code.convert(j, UNSIGNED))
-                field.call(code, "select", factor, factor, powers[j], wanted)
+            look_up(code, field, factor, powers, digit)
             for _ in code.loop(4):
                 field.call(code, "square", t, t)
             field.call(code, "product", t, t, factor)

@@ -1,9 +1,10 @@
 """The roots of unity whose order is a power of 2, in a field of odd characteristic."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
-from fqgen.request import Extension, Prime
+from fqgen.arith.towers import Constants
 
 
 @dataclass(frozen=True)
@@ -15,21 +16,6 @@ class TwoPart:
     root: int
 
 
-def two_part(field: Prime | Extension) -> TwoPart:
-    p = field.p
-    order = (p**field.degree if isinstance(field, Extension) else p) - 1
-    adicity = (order & -order).bit_length() - 1
-    odd = order >> adicity
-    if adicity == 1:
-        return TwoPart(odd, 1, p - 1)
-    if isinstance(field, Prime):
-        non_square = next(z for z in count(2) if _jacobi(z, p) == -1)
-        return TwoPart(odd, adicity, pow(non_square, odd, p))
-    roots = (_power(field, z, odd) for z in count(2 if field.degree % 2 else p))
-    root = next(z for z in roots if _power(field, z, 1 << (adicity - 1)) == p - 1)
-    return TwoPart(odd, adicity, root)
-
-
 @dataclass(frozen=True)
 class Roots:
     """A root of order 2^adicity, and its inverse."""
@@ -37,20 +23,6 @@ class Roots:
     adicity: int
     root: int
     coroot: int
-
-
-def roots_of_unity(field: Prime | Extension, most: int) -> Roots:
-    """The power of the two-part's root whose adicity is at most `most`."""
-    whole = two_part(field)
-    adicity = min(whole.adicity, most)
-
-    def power(element: int, exponent: int) -> int:
-        if isinstance(field, Prime):
-            return pow(element, exponent, field.p)
-        return _power(field, element, exponent)
-
-    root = power(whole.root, 1 << whole.adicity - adicity)
-    return Roots(adicity, root, power(root, (1 << adicity) - 1))
 
 
 def _jacobi(a: int, n: int) -> int:
@@ -64,19 +36,41 @@ def _jacobi(a: int, n: int) -> int:
     return sign if n == 1 else 0
 
 
-def _power(field: Extension, element: int, exponent: int) -> int:
-    """An element is the integer sum of c_i·p^i."""
-    p, degree = field.p, field.degree
+def _power(field: Constants, element: int, exponent: int) -> int:
+    """In the least level that has the element."""
+    if not field.tails:
+        return pow(element, exponent, field.p)
+    if element < (order := field.p**field.below.degree):
+        return _power(field.below, element, exponent % (order - 1))
+    return field.integer(field.power(field.coordinates(element), exponent))
 
-    def multiply(a: list[int], b: list[int]) -> list[int]:
-        wrapped = [field.w * c for c in b[1:]] + b
-        return [
-            sum(c * wrapped[degree - 1 + k - i] for i, c in enumerate(a)) % p for k in range(degree)
-        ]
 
-    result = base = [element // p**i % p for i in range(degree)]
-    for digit in f"{exponent:b}"[1:]:
-        result = multiply(result, result)
-        if digit == "1":
-            result = multiply(result, base)
-    return sum(c * p**i for i, c in enumerate(result))
+@cache
+def _non_square(field: Constants) -> int:
+    """The least. Only a level of odd degree leaves any in the one below."""
+    p = field.p
+    if not field.tails:
+        return next(z for z in count(2) if _jacobi(z, p) == -1)
+    if len(field.tails[-1]) % 2:
+        return _non_square(field.below)
+    return next(
+        z for z in count(p**field.below.degree) if _power(field, z, p**field.degree // 2) != 1
+    )
+
+
+@cache
+def two_part(field: Constants) -> TwoPart:
+    order = field.p**field.degree - 1
+    adicity = (order & -order).bit_length() - 1
+    odd = order >> adicity
+    return TwoPart(
+        odd, adicity, _power(field, _non_square(field), odd) if adicity > 1 else field.p - 1
+    )
+
+
+def roots_of_unity(field: Constants, most: int) -> Roots:
+    """The power of the two-part's root whose adicity is at most `most`."""
+    whole = two_part(field)
+    adicity = min(whole.adicity, most)
+    root = _power(field, whole.root, 1 << whole.adicity - adicity)
+    return Roots(adicity, root, _power(field, root, (1 << adicity) - 1))

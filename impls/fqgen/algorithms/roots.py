@@ -9,6 +9,8 @@ from fqgen.ir.places import Place
 from fqgen.ir.types import INT
 from fqgen.ir.values import Words
 
+SQRT_DOC = "If a is a square, r is one of its roots and 1 is returned. If not, both are 0."
+
 
 def _odd_powers(field: AnyField, odd: int) -> Function:
     def program(code: Builder, x: Place, b: Place, a: Place) -> None:
@@ -59,5 +61,7 @@ def root_functions(field: AnyField, group: TwoPart, equals: Function) -> dict[st
         field.call(code, "select", r, t, x, found)
         return [code.convert(found, INT)]
 
-    doc = "If a is a square, r is one of its roots and 1 is returned. If not, both are 0."
-    return {"sqrt": field.define("sqrt", sqrt, doc), "legendre": field.define("legendre", legendre)}
+    return {
+        "sqrt": field.define("sqrt", sqrt, SQRT_DOC),
+        "legendre": field.define("legendre", legendre),
+    }

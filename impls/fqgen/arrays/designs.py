@@ -26,7 +26,7 @@ from fqgen.arrays.sums.whole import Whole
 from fqgen.arrays.thresholds import Thresholds
 from fqgen.arrays.transforms import Transforms
 from fqgen.arrays.units import Unit
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.extension.unrolled import Extension
 from fqgen.fields.field import AnyField
 from fqgen.fields.prime.base import PrimeField
@@ -246,10 +246,10 @@ class PrimeDesign(Design):
 class ExtensionDesign(Design):
     """If the prime field has the roots, they are `base.roots` and not its own."""
 
-    field: Binomial[Any]
+    field: Quotient[Any]
 
     def __init__(
-        self, field: Binomial[Any], base: PrimeDesign, thresholds: Thresholds, roots: Roots | None
+        self, field: Quotient[Any], base: PrimeDesign, thresholds: Thresholds, roots: Roots | None
     ) -> None:
         super().__init__(field, base.unit, thresholds, roots)
         self.base, base.stretch = base, 2 * field.degree - 1
@@ -260,7 +260,7 @@ class ExtensionDesign(Design):
         if (
             type(base) is Packed
             and isinstance(field, Extension)
-            and field.degree <= _MOST_PACKED_DEGREE
+            and field.total <= _MOST_PACKED_DEGREE
         ):
             return PackedExtension(field, base)
         return Strip(field)
@@ -277,7 +277,13 @@ class ExtensionDesign(Design):
             return super().transform(forward)
         return extensions.by_planes(self.field, self.base.transform(forward))
 
+    @property
+    def _is_binomial(self) -> bool:
+        return self.field.is_binomial and self.field.total == self.field.degree
+
     def long_products(self) -> Choices:
+        if not self._is_binomial:
+            return []
         return [
             (
                 self.thresholds.reached("kronecker"),
@@ -286,7 +292,7 @@ class ExtensionDesign(Design):
         ]
 
     def large_products(self) -> Choices:
-        if self.field.degree > _MOST_FLATTENED_DEGREE:
+        if not self._is_binomial or self.field.degree > _MOST_FLATTENED_DEGREE:
             return []
         return [
             (

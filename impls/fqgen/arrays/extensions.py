@@ -6,7 +6,7 @@ from typing import Any
 from fqgen.arrays import matrices, polynomials
 from fqgen.arrays.matrices import Operands
 from fqgen.arrays.routines import Method, Room, routine, words_for
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.field import Called
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Function
@@ -14,19 +14,19 @@ from fqgen.ir.places import Place
 from fqgen.ir.values import Index, Value
 
 
-def coefficientwise(field: Binomial[Any], function: Function) -> Function:
+def coefficientwise(field: Quotient[Any], function: Function) -> Function:
     @routine(field.element, "r a b n", linkage="static")
     def flat(code: Builder, r: Place, a: Place, b: Place, n: Value) -> None:
         code.call(
-            function, *(each.viewed(field.base.element) for each in (r, a, b)), n * field.degree
+            function, *(each.viewed(field.prime.element) for each in (r, a, b)), n * field.total
         )
 
     return replace(flat, doc=function.doc)
 
 
-def by_planes(field: Binomial[Any], transform: Method) -> Method:
-    """Where the root lies in the prime field, each coefficient is transformed alone."""
-    base, degree = field.base.element, field.degree
+def by_planes(field: Quotient[Any], transform: Method) -> Method:
+    """Where the root lies in the prime field, each coordinate is transformed alone."""
+    base, degree = field.prime.element, field.total
 
     def stride(n: Value) -> Value:
         return n + 16  # Not a power of 2, which caches handle badly.
@@ -35,21 +35,21 @@ def by_planes(field: Binomial[Any], transform: Method) -> Method:
     def in_planes(code: Builder, r: Place, a: Place, n: Value, plan: Place, scratch: Place) -> None:
         planes = scratch.viewed(base)
         for i in code.loop(n):
-            for j in field.coefficients(code):
-                code.store(planes[j * stride(n) + i], code.load(a[i]["c"][j]))
+            for j in field.coordinates(code):
+                code.store(planes[j * stride(n) + i], code.load(field.flat(a[i])[j]))
         for j in code.loop(degree):
             plane = planes.onward(j * stride(n))
             code.call(transform.run, plane, plane, n, plan, scratch)
         for i in code.loop(n):
-            for j in field.coefficients(code):
-                code.store(r[i]["c"][j], code.load(planes[j * stride(n) + i]))
+            for j in field.coordinates(code):
+                code.store(field.flat(r[i])[j], code.load(planes[j * stride(n) + i]))
 
     return replace(
         transform, run=in_planes, scratch=lambda _, n: words_for(base, degree * stride(n))
     )
 
 
-def kronecker(field: Binomial[Any], inner: Method) -> Method:
+def kronecker(field: Quotient[Any], inner: Method) -> Method:
     """With x = t^(2m−1), products of coefficients stay apart in one polynomial in t."""
     base, degree, width = Called(field.base), field.degree, 2 * field.degree - 1
 
@@ -91,7 +91,7 @@ def kronecker(field: Binomial[Any], inner: Method) -> Method:
     )
 
 
-def flattened(field: Binomial[Any], inner: Method) -> Method:
+def flattened(field: Quotient[Any], inner: Method) -> Method:
     """Each entry of b becomes the m by m matrix that multiplies by it. a and r stay as they lie."""
     base, degree = Called(field.base), field.degree
 

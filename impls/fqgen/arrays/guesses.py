@@ -5,7 +5,7 @@ They follow the crossovers on one AVX2 core, by the kind of field and the size o
 
 from fqgen.arrays.thresholds import NEVER, THRESHOLDS
 from fqgen.arrays.units import Unit
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.field import AnyField
 from fqgen.fields.prime.base import PrimeField
 from fqgen.fields.prime.saturated import MOST_BITS_UNROLLED
@@ -24,7 +24,7 @@ def _for_prime(bits: int, vectors: bool) -> dict[str, int]:
     return {"karatsuba": 48, "transform": 56, "primes": 100, "strassen": 128}
 
 
-def _for_extension(field: Binomial[object]) -> dict[str, int]:
+def _for_extension(field: Quotient[object]) -> dict[str, int]:
     small = field.characteristic.bit_length() <= 64
     kronecker = 128 if not small else 4 if field.degree > 2 else 8
     found = {"karatsuba": 7 if field.degree <= 4 else 2, "toom": 48, "kronecker": kronecker}
@@ -34,7 +34,7 @@ def _for_extension(field: Binomial[object]) -> dict[str, int]:
 def guesses(field: AnyField, unit: Unit) -> dict[str, int]:
     if isinstance(field, PrimeField):
         found = _for_prime(field.p.bit_length(), bool(unit.bits))
-    elif isinstance(field, Binomial):
+    elif isinstance(field, Quotient):
         found = _for_extension(field)
     else:
         found = {"karatsuba": 12 if field.mul_size < 40 else 3, "winograd": 8, "strassen": 64}

@@ -1,5 +1,6 @@
 """A strip is a run of neighbouring elements of an array, which are computed on at once."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from fqgen.arrays.shuffles import load_columns, store_columns
@@ -61,20 +62,31 @@ class Packed(Strip):
 
 
 class PackedExtension(Strip):
-    """A vector for each coefficient. Which element is in which lane is left open."""
+    """A vector for each coordinate. Which element is in which lane is left open."""
 
     def __init__(self, field: Extension, base: Packed) -> None:
         super().__init__(field)
-        self.word, self.base, self.degree = base.word, base, field.degree
-        self.ops = Extension(base.ops, field.degree, field.w)
+        self.word, self.base, self.ops = base.word, base, base.ops
+        for tail in field.constants_of.tails:
+            self.ops = Extension(self.ops, len(tail), *tail)
+
+    def _nested(self, columns: Sequence[Any]) -> Any:
+        for size in map(len, self.field.constants_of.tails):
+            columns = [tuple(columns[at : at + size]) for at in range(0, len(columns), size)]
+        return columns[0]
 
     def load(self, code: Builder, array: Place) -> Any:
         rows = array.viewed(self.word.scalar)
-        columns = load_columns(code, self.word, rows, self.degree, in_order=False)
-        return tuple(column.at_most(self.base.most) for column in columns)
+        columns = load_columns(code, self.word, rows, self.field.total, in_order=False)
+        return self._nested([column.at_most(self.base.most) for column in columns])
 
     def store(self, code: Builder, array: Place, x: Any) -> None:
+        while isinstance(x[0], tuple):
+            x = [part for coefficient in x for part in coefficient]
         store_columns(code, self.word, array.viewed(self.word.scalar), x)
 
     def spread(self, code: Builder, array: Place) -> Any:
-        return tuple(self.base.spread(code, array[0]["c"].onward(i)) for i in range(self.degree))
+        flat = array.viewed(self.base.element)
+        return self._nested(
+            [self.base.spread(code, flat.onward(i)) for i in range(self.field.total)]
+        )

@@ -4,7 +4,7 @@ from typing import Any
 
 from fqgen.c_only.templates import frozen
 from fqgen.fields.binary.base import BinaryField
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.layout import Layout
 from fqgen.fields.prime.base import PrimeField
 from fqgen.fields.prime.one_word import OneWord
@@ -99,7 +99,7 @@ def by_table(field: OneWord) -> Foreign:
     return on_elements("inverse_table", field, "inv", "" if whole else "mul", {}, **values)
 
 
-def polynomial_euclid(field: Binomial[Any], invert: Callee) -> Function:
+def polynomial_euclid(field: Quotient[Any], invert: Callee) -> Function:
     base = field.base
 
     def constants(code: Builder, *places: Place) -> None:

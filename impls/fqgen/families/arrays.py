@@ -8,21 +8,22 @@ from fqcore.tasks import MOST_ELEMENTS
 from fqgen import request
 from fqgen.algorithms.powers import power_from_low_bit
 from fqgen.algorithms.residues import roots_of_unity
+from fqgen.arith.towers import Constants
 from fqgen.arrays.designs import Design, ExtensionDesign, PrimeDesign
 from fqgen.arrays.exports import exports
 from fqgen.arrays.guesses import guesses
 from fqgen.arrays.thresholds import Thresholds
 from fqgen.arrays.units import SCALAR, UNITS, Unit, units_of
-from fqgen.families import binary, extension, inversions, saturated
+from fqgen.families import binary, extension, inversions, saturated, towers
 from fqgen.families.parts import Part, module, of_modules
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.prime.base import PrimeField
 from fqgen.fields.prime.one_word import OneWord
 from fqgen.fields.signatures import SIGNATURES
 from fqgen.ir.functions import Function, Module
 from fqgen.ir.types import U32, U64
 from fqgen.kernel import Kernel
-from fqgen.request import Binary, FieldSpec, Machine, Prime
+from fqgen.request import Binary, FieldSpec, Machine
 
 NAME = "arrays"
 _LONGEST_TRANSFORM = 31  # Its logarithm.
@@ -43,6 +44,9 @@ def _parts(spec: FieldSpec, machine: Machine) -> Sequence[Part]:
     held = _prime_field(spec.p)
     if isinstance(spec, request.Extension):
         return [replace(extension.design(spec, machine), base=held).part()]
+    if isinstance(spec, request.Tower):
+        field = towers.composed(held, spec.tails)
+        return [Part(field, {"inv": towers.inverse(field)})]
     if held.word == U32:
         fermat = power_from_low_bit(held, "inv", spec.p - 2)
         return [Part(held, {"inv": replace(fermat, doc=SIGNATURES["inv"].doc)})]
@@ -54,15 +58,18 @@ def _design(spec: FieldSpec, part: Part, unit: Unit, tuned: Mapping[str, int]) -
     thresholds = Thresholds({**guesses(field, unit), **tuned})
     if isinstance(spec, Binary):
         return Design(field, unit, thresholds, None)
-    roots = roots_of_unity(spec, _LONGEST_TRANSFORM)
-    if not isinstance(field, Binomial):
+    roots = roots_of_unity(field.constants_of, _LONGEST_TRANSFORM)
+    if not isinstance(field, Quotient):
         return PrimeDesign(field, unit, thresholds, roots)
-    below = roots_of_unity(Prime(spec.p), _LONGEST_TRANSFORM)
+    below = roots_of_unity(Constants(spec.p), _LONGEST_TRANSFORM)
     shared = below.adicity >= min(roots.adicity, MOST_ELEMENTS.bit_length() - 1)
-    held = getattr(field.base, "field", field.base)
+    held = getattr(field.prime, "field", field.prime)
     base_thresholds = Thresholds(guesses(held, unit), "BASE_", thresholds.used)
     base = PrimeDesign(
-        held, unit, base_thresholds, roots_of_unity(spec, below.adicity) if shared else below
+        held,
+        unit,
+        base_thresholds,
+        roots_of_unity(field.constants_of, below.adicity) if shared else below,
     )
     return ExtensionDesign(field, base, thresholds, None if shared else roots)
 

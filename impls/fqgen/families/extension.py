@@ -12,8 +12,8 @@ from fqgen.c_only.inverses import by_table, polynomial_euclid
 from fqgen.families import inversions, saturated
 from fqgen.families.inversions import INVERSIONS, LEAKY
 from fqgen.families.parts import Part, kernel
-from fqgen.fields.extension.binomial import Binomial
-from fqgen.fields.extension.looped import LoopedExtension
+from fqgen.fields.extension.looped import LoopedBinomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.extension.unrolled import Extension
 from fqgen.fields.field import Called
 from fqgen.fields.prime.base import PrimeField
@@ -34,7 +34,7 @@ _PRODUCTS = {
     "karatsuba": "Karatsuba",
     "looped": "schoolbook product in loops",
 }
-_METHODS: dict[str, Callable[[Binomial[Any], Callee], Callee]] = {
+_METHODS: dict[str, Callable[[Quotient[Any], Callee], Callee]] = {
     "tower": tower_inverse,
     "itoh-tsujii": itoh_tsujii,
     "euclid": polynomial_euclid,
@@ -63,11 +63,11 @@ class Design:
         return isinstance(self.base, OneWord)
 
     @cached_property
-    def field(self) -> Binomial[Any]:
+    def field(self) -> Quotient[Any]:
         base = self.base if self.on_words else Called(self.base)
         if self.product == "looped":
-            return LoopedExtension(base, self.spec.degree, self.spec.w)
-        return Extension(base, self.spec.degree, self.spec.w, self.product == "karatsuba")
+            return LoopedBinomial(base, self.spec.degree, self.spec.w)
+        return Extension(base, self.spec.degree, self.spec.w, karatsuba=self.product == "karatsuba")
 
     def inverting(self, name: str) -> "Design":
         inversion, base_inversion, _ = _INVERSIONS[name]
@@ -86,7 +86,11 @@ class Design:
         )["inv"]
 
     def part(self) -> Part:
-        return Part(self.field, {"inv": _METHODS[self.inversion](self.field, self._base_inverse())})
+        invert, steady = _METHODS[self.inversion](self.field, self._base_inverse()), None
+        if self.variable_time:
+            usual = replace(self, base_inversion="fermat" if self.on_words else inversions.DEFAULT)
+            steady = _METHODS[_inversion(self.spec)](self.field, usual._base_inverse())
+        return Part(self.field, {"inv": invert}, steady_inv=steady)
 
     @property
     def variable_time(self) -> frozenset[str]:

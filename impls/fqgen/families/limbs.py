@@ -4,6 +4,7 @@ Only likely winners are marked `default`.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -23,6 +24,8 @@ from fqgen.ir.values import word_count
 from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec, Machine, Prime
 
+_GOLDILOCKS = 2**64 - 2**32 + 1
+_VECTORS = {"avx512f": ("AVX-512", 512), "avx2": ("AVX2", 256), "asimd": ("NEON", 128)}
 _RUN_TIME_FORMS = {
     "montgomery": "Montgomery form",
     "classical": "classical residues with Barrett reduction",
@@ -34,7 +37,8 @@ def kernels(field: FieldSpec, machine: Machine) -> list[Kernel]:
         return []
     found = list(_scalar(field.p, machine))
     if machine.word_bits == 64:
-        found += [*_batches(field.p, machine), *_at_run_time(field.p, machine)]
+        found += [_batch(each, machine) for each in batches(field.p, machine)]
+        found += _at_run_time(field.p, machine)
     return found
 
 
@@ -44,11 +48,15 @@ def _part(held: PrimeField[Any], **more: Any) -> Part:
     )
 
 
+def _summary(chosen: Plan, what: str) -> str:
+    form = "folded" if isinstance(chosen, Folded) else "Montgomery form"
+    return f"{chosen.limbs.count}x{chosen.limbs.radix}-bit {what}, {form}"
+
+
 def _on_limbs(
     name: str, what: str, p: int, chosen: Plan, machine: Machine, default: bool = False
 ) -> Kernel:
-    limbs = chosen.limbs
-    held = unsaturated(p, Word(64, limbs.arithmetic.lanes), chosen)
+    held = unsaturated(p, U64, chosen)
 
     def parts() -> list[Part]:
         """Where doubles could branch or round, the same limbs are integers."""
@@ -59,9 +67,7 @@ def _on_limbs(
         )
         return [*floating, _part(held)]
 
-    form = "folded" if isinstance(chosen, Folded) else "Montgomery form"
-    summary = f"{limbs.count}x{limbs.radix}-bit {what}, {form}"
-    return kernel(name, summary, machine, held, parts, default=default)
+    return kernel(name, _summary(chosen, what), machine, held, parts, default=default)
 
 
 def _scalar(p: int, machine: Machine) -> Iterator[Kernel]:
@@ -77,23 +83,18 @@ def _scalar(p: int, machine: Machine) -> Iterator[Kernel]:
         )
 
 
-def _packed(p: int, lanes: int, machine: Machine, default: bool) -> Kernel:
-    """Eight lanes fill an AVX2 register, and sixteen one of AVX-512."""
-    held = OneWord(p, Word(32, lanes), "montgomery")
-    return kernel(
-        f"packed-x{lanes}",
-        f"{lanes} packed 32-bit lanes of {'AVX2' if lanes == 8 else 'AVX-512'}, Montgomery form",
-        machine,
-        held,
-        lambda: [_part(held, withheld=WIDE | {"copy", "mul_small"})],
-        extras=frozenset(),
-        wide_terms=0,
-        mul_size=14,
-        default=default,
-    )
+@dataclass(frozen=True)
+class Batch:
+    """A prime field in lanes. `composes` says whether extensions are built on it."""
+
+    name: str
+    summary: str
+    field: PrimeField[Any]
+    default: bool
+    composes: bool = True
 
 
-def _batches(p: int, machine: Machine) -> Iterator[Kernel]:
+def batches(p: int, machine: Machine) -> Iterator[Batch]:
     """A machine lists those that it has instructions for; the portable machine lists them all."""
 
     def has(feature: str) -> bool:
@@ -102,19 +103,39 @@ def _batches(p: int, machine: Machine) -> Iterator[Kernel]:
     def listed(feature: str) -> bool:
         return has(feature) or machine.arch == "portable"
 
-    small = p < 2**31
-    if small and listed("avx512f"):
-        yield _packed(p, 16, machine, default=has("avx512f"))
-    if small and listed("avx2"):
-        yield _packed(p, 8, machine, default=has("avx2") and not has("avx512f"))
-    suited = not small and p.bit_length() <= MOST_BITS_UNROLLED
-    if listed("avx512ifma"):
-        what, likely = "limbs in 8 lanes of AVX-512 IFMA", suited and has("avx512ifma")
-        yield _on_limbs("ifma-x8", what, p, plan(p, arithmetic.IFMA), machine, likely)
-    if listed("avx2"):
-        chosen = plan(p, arithmetic.AVX2)
-        likely = suited and has("avx2") and not has("avx512ifma") and isinstance(chosen, Folded)
-        yield _on_limbs("avx2-x4", "limbs in 4 lanes of AVX2", p, chosen, machine, likely)
+    bits = 32 if p < 2**31 else 64 if p == _GOLDILOCKS else 0
+    best = next(filter(has, _VECTORS), None)
+    for feature, (unit, width) in _VECTORS.items() if bits else ():
+        if listed(feature) and width >= 4 * bits:
+            word = Word(bits, width // bits)
+            name, what = f"x{word.lanes}", f"{word.lanes} packed {bits}-bit lanes of {unit}"
+            held = OneWord(p, word, "montgomery")
+            yield Batch(f"packed-{name}", f"{what}, Montgomery form", held, feature == best)
+            if p == 2**31 - 1:
+                held = OneWord(p, word, "fold")
+                yield Batch(f"packed-fold-{name}", f"{what}, folded", held, feature == best, False)
+    suited = not bits and p.bit_length() <= MOST_BITS_UNROLLED
+    for name, feature, unit, kind in (
+        ("ifma-x8", "avx512ifma", "8 lanes of AVX-512 IFMA", arithmetic.IFMA),
+        ("avx2-x4", "avx2", "4 lanes of AVX2", arithmetic.AVX2),
+    ):
+        if listed(feature):
+            chosen = plan(p, kind)
+            pays = kind is arithmetic.IFMA or (not has("avx512ifma") and isinstance(chosen, Folded))
+            held_limbs = unsaturated(p, Word(64, kind.lanes), chosen)
+            summary = _summary(chosen, f"limbs in {unit}")
+            yield Batch(name, summary, held_limbs, suited and has(feature) and pays, suited)
+
+
+def _batch(batch: Batch, machine: Machine) -> Kernel:
+    held, facts = batch.field, dict[str, Any](default=batch.default)
+    withheld = frozenset[str]()
+    if isinstance(held, OneWord):
+        withheld = WIDE | {"copy", "mul_small"}
+        facts |= {"extras": frozenset(), "wide_terms": 0, "mul_size": 14}
+    return kernel(
+        batch.name, batch.summary, machine, held, lambda: [_part(held, withheld=withheld)], **facts
+    )
 
 
 def _run_time_modules(words: int, montgomery: bool, _: FieldSpec | None) -> Sequence[Module]:

@@ -6,9 +6,10 @@ from typing import Any
 
 from fqgen.algorithms.batch import batch_inverse
 from fqgen.algorithms.comparison import equals_bit
+from fqgen.algorithms.conjugate_powers import conjugate_power
+from fqgen.algorithms.norm_roots import roots
 from fqgen.algorithms.powers import power
-from fqgen.algorithms.residues import two_part
-from fqgen.algorithms.roots import root_functions
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.field import AnyField
 from fqgen.fields.signatures import BASIC, SIGNATURES
 from fqgen.ir.functions import Callee, Definition, Module
@@ -28,19 +29,18 @@ class Part:
     replaced: Mapping[Definition, Definition] | None = None
     condition: str = ""
     withheld: frozenset[str] = frozenset()  # Of the field's own.
+    steady_inv: Callee | None = None  # In constant time, for roots, if an extension's `inv` is not.
 
 
 def _derived(part: Part, spec: FieldSpec) -> dict[str, Callee]:
     """Each is constant-time if the functions that it calls are."""
-    held, equals = part.field, equals_bit(part.field)
+    held, invert = part.field, part.functions["inv"]
     found: dict[str, Callee] = {
-        "pow": power(held),
-        "batch_inv": batch_inverse(held, part.functions["inv"], equals),
+        "pow": conjugate_power(held) if isinstance(held, Quotient) else power(held),
+        "batch_inv": batch_inverse(held, invert, equals_bit(held)),
     }
     return (
-        found
-        if isinstance(spec, Binary)
-        else {**found, **root_functions(held, two_part(spec), equals)}
+        found if isinstance(spec, Binary) else {**found, **roots(held, part.steady_inv or invert)}
     )
 
 

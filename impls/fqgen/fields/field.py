@@ -7,12 +7,13 @@ from functools import cached_property, partial, reduce
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from fqgen.arith.polynomials import convolve
+from fqgen.arith.towers import Constants
 from fqgen.fields.layout import Layout, Program
 from fqgen.fields.signatures import WIDE
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Callee, Function
 from fqgen.ir.places import Place
-from fqgen.ir.types import UNSIGNED, Record
+from fqgen.ir.types import UNSIGNED, Record, Word
 from fqgen.ir.values import Value
 
 E = TypeVar("E")
@@ -27,6 +28,25 @@ class Field(Layout, Generic[E]):
     """
 
     doubling_limit = 4  # Factors up to this are applied by doubling and adding.
+
+    @property
+    def prime(self) -> "AnyField":
+        """The field at the bottom of its tower."""
+        return self
+
+    @property
+    def constants_of(self) -> Constants:
+        """Not for a binary field."""
+        return Constants(self.characteristic)
+
+    @property
+    def total(self) -> int:
+        """Its degree over `prime`."""
+        return self.constants_of.degree
+
+    def flat(self, place: Place) -> Place:
+        """An element as the array of its coordinates in `prime`."""
+        return place.viewed(self.prime.element)
 
     @abstractmethod
     def load(self, code: Builder, place: Place, magnitude: int = 1) -> E: ...
@@ -147,6 +167,13 @@ class Field(Layout, Generic[E]):
             return x
         return (self.add if factor > 0 else self.sub)(code, x, self.scale(code, y, abs(factor)))
 
+    def add_product(self, code: Builder, x: E | None, y: E, value: int) -> E:
+        """x + y times the nonzero element with that integer. None stands for 0."""
+        if value < self.characteristic:
+            return self.scale(code, y, value) if x is None else self.add_multiple(code, x, y, value)
+        product = self.mul(code, y, self.constant(code, value))
+        return product if x is None else self.add(code, x, product)
+
     def merged(self, terms: Iterable[Term[E]]) -> list[Term[E]]:
         """x·y and y·x become one term."""
         factors: dict[tuple[E, E], int] = {}
@@ -250,6 +277,22 @@ class Called(ByCalls):
     @cached_property
     def wide(self) -> Record | None:
         return self.field.wide
+
+    @property
+    def prime(self) -> AnyField:
+        return self if self.field.prime is self.field else self.field.prime
+
+    @property
+    def constants_of(self) -> Constants:
+        return self.field.constants_of
+
+    @property
+    def lanes(self) -> int:
+        return self.field.lanes
+
+    @property
+    def integer_word(self) -> Word:
+        return self.field.integer_word
 
     def function(self, name: str) -> Function:
         return self.field.function(name)

@@ -33,7 +33,8 @@ SIGNATURES = {
     "mul": Signature(_BINARY, "r = a*b"),
     "sqr": Signature(_UNARY, "r = a*a"),
     "mul_small": Signature("r a k", "r = a*k, for any k"),
-    "mul_base": Signature(_BINARY, "r = a*b, where only the constant coefficient of b is read"),
+    "mul_base": Signature(_BINARY, "r = a*b, where only the part of b in GF(p) is read"),
+    "add_t": Signature(_BINARY, "r = a + t*b, where t generates the top level"),
     "inv": Signature(_UNARY, "r = 1/a, and 0 for 0", "called"),
     "inv_blinded": Signature(
         "r a blind:a", "r = 1/a, in a time that depends on a*blind, for a nonzero blind", "called"
@@ -65,6 +66,8 @@ SIGNATURES = {
     "mul_wide": Signature("r:out_wide a b:a", "r = a*b, unreduced"),
     "sqr_wide": Signature("r:out_wide a", "r = a*a, unreduced"),
     "add_wide": Signature("r:out_wide a:wide b:wide", "r = a + b, unreduced"),
+    "sub_wide": Signature("r:out_wide a:wide b:wide", "r = a - b, unreduced"),
+    "add_t_wide": Signature("r:out_wide a:wide b:wide", "r = a + t*b, unreduced"),
     "reduce": Signature("r a:wide", "r = a, reduced"),
     "low": Signature("r a:wide", "r = the low bits of a, as many as an element has"),
     "opaque_wide": Signature("a:both_wide", "The same as opaque."),

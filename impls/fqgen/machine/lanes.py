@@ -44,6 +44,9 @@ class Lanes64(Expansions):
             return self.code.apply("mul32", u, v)
 
         low, u, v = times(x, y), self.code.upper_half(x), self.code.upper_half(y)
+        if x == y:
+            cross = times(x, u)
+            return [low + (cross << 33), times(u, u) + (cross + (low >> 33) >> 31)]
         left = times(u, y) + (low >> 32)
         right = times(x, v) + (left & _HALF)
         return [right << 32 | low & _HALF, times(u, v) + (left >> 32) + (right >> 32)]

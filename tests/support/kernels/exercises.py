@@ -78,7 +78,9 @@ def _try(script, row, rng, second):
             "r": iter([R]),
             "m": iter([rng.getrandbits(script.lanes)] if "m" in letters else ()),
             **dict.fromkeys("ax", (copies.get(each, each) for each in operands)),
-            **dict.fromkeys("knipo", iter(others)),
+            **dict.fromkeys(
+                "knipo", (x * script.lanes if isinstance(x, list) else x for x in others)
+            ),
         }
         arguments = [next(sources[letter]) for letter in letters]
         script.call(row.name, *arguments)
@@ -108,6 +110,9 @@ def _wide(script, rng):
     script.call("sqr_wide", 1, A)
     script.call("opaque_wide", 0)
     script.call("add_wide", 1, 0, 1)
+    if "sub_wide" in script.case.functions and (name := rng.choice(["sub_wide", "add_t_wide", ""])):
+        script.call(name, *rng.choice([(1, 0, 1), (1, 1, 0), (1, 1, 1)]))
+        most //= 2
     if rng.getrandbits(1):
         for _ in range(most.bit_length() - 2):
             script.call("add_wide", 1, 1, 1)

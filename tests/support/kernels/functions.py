@@ -69,7 +69,10 @@ def _factors(f, rng, a):
 
 
 def _exponents(f, rng, a):
-    return [([e], len(e)) for e in (b"", b"\0\0", b"\1", b"\xff", rng.randbytes(9))]
+    whole = (
+        [b"\xff" * f.size, rng.randbytes(f.size)] if f.degree > 1 < f.p - 1 and f.size < 100 else []
+    )
+    return [([e], len(e)) for e in (b"", b"\0\0", b"\1", b"\xff", rng.randbytes(9), *whole)]
 
 
 _CHAIN = """{
@@ -98,6 +101,8 @@ FUNCTIONS = (
     Function("mul_wide", "Waa", lambda f, a, b: f.mul_wide(a, b), None),
     Function("sqr_wide", "Wa", lambda f, a: f.mul_wide(a, a), None),
     Function("add_wide", "Www", lambda f, u, v: f.add(u, v), None),
+    Function("sub_wide", "Www", lambda f, u, v: f.sub(u, v), None),
+    Function("add_t_wide", "Www", lambda f, u, v: f.add(u, f.mul(f.generator, v)), None),
     Function("opaque_wide", "w", lambda f, u: (), None),
     Function("reduce", "rw", lambda f, u: f.reduce(u), None),
     Function("low", "rw", lambda f, u: f.low(u), None),
@@ -116,6 +121,7 @@ FUNCTIONS = (
     Function("sqrt", "ra", _root, FIRSTS, when=_binary),
     Function("trace", "ra", lambda f, a: f.trace(a), FIRSTS),
     Function("solve", "ra", _solve, FIRSTS),
+    Function("add_t", "raa", lambda f, a, b: f.add(a, f.mul(f.generator, b))),
     Function("mul_base", "raa", lambda f, a, b: f.mul(a, f.constant_term(b))),
     Function(
         "from_coefficients",

@@ -14,7 +14,8 @@ from fqbench.fields.binary_polynomials import is_irreducible, remainder
 from fqbench.oracle.arithmetic import PrimeArithmetic
 from fqbench.oracle.binary import BinaryArithmetic
 from fqbench.oracle.extension import ExtensionArithmetic
-from fqgen.request import Binary, Extension, Prime
+from fqbench.oracle.tower import TowerArithmetic
+from fqgen.request import Binary, Extension, Prime, Tower
 from support.kernels.primes import awkward
 
 __all__ = ["is_irreducible", "reference"]
@@ -79,12 +80,10 @@ class BinaryReference(Reference, BinaryArithmetic):
         return edges + [rng.getrandbits(n) for _ in range(count)]
 
 
-class ExtensionReference(Reference, ExtensionArithmetic):
-    def __init__(self, field):
-        p, m = field.p, field.degree
-        ExtensionArithmetic.__init__(self, p, (p - field.w, *[0] * (m - 1)))
+class VectorReference(Reference):
+    def __init__(self, p, m):
         Reference.__init__(self, p, m)
-        self.frobenius_amounts = range(m + 2)
+        self.frobenius_amounts = range(m + 2) if m <= 32 else (0, 1, 5, m)
         self.coefficient_size = (p.bit_length() + 63) // 64 * 8
 
     def constant_term(self, a):
@@ -115,9 +114,29 @@ class ExtensionReference(Reference, ExtensionArithmetic):
         return edges + [rng.randrange(self.order) for _ in range(count)]
 
 
+class ExtensionReference(VectorReference, ExtensionArithmetic):
+    def __init__(self, field):
+        ExtensionArithmetic.__init__(self, field.p, tuple(-w % field.p for w in field.tails[0]))
+        VectorReference.__init__(self, field.p, field.degree)
+        self.generator = self.enter(field.p)
+
+
+class TowerReference(VectorReference, TowerArithmetic):
+    def __init__(self, field):
+        levels = ()
+        for tail in field.tails:
+            below = TowerArithmetic(field.p, levels)
+            levels += (tuple(map(below.neg, tail)),)
+        TowerArithmetic.__init__(self, field.p, levels)
+        VectorReference.__init__(self, field.p, field.degree)
+        self.generator = below.order
+
+
 KINDS = {Prime: PrimeReference, Binary: BinaryReference, Extension: ExtensionReference}
 
 
 @lru_cache(64)
 def reference(field):
+    if isinstance(field, Tower):
+        return (TowerReference if len(field.tails) > 1 else ExtensionReference)(field)
     return KINDS[type(field)](field)

@@ -1,17 +1,22 @@
-"""An extension of GF(p) of any degree: schoolbook products in loops, each term reduced."""
+"""Extensions of any degree: schoolbook products in loops, each term reduced."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
-from fqgen.fields.extension.binomial import Binomial
-from fqgen.fields.field import ByCalls
+from fqgen.fields.extension.quotient import Quotient
+from fqgen.fields.field import AnyField, ByCalls
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Function, Linkage
 from fqgen.ir.places import Place, table
 from fqgen.ir.types import SIZE, U8, U16
-from fqgen.ir.values import Value
+from fqgen.ir.values import Value, split
 
 
-class LoopedExtension(ByCalls, Binomial[Value]):
+def _add_product(code: Builder, field: AnyField, total: Place, x: Place, y: Place) -> None:
+    field.call(code, "add", total, total, *field.call(code, "mul", x, y))
+
+
+class LoopedExtension(ByCalls, Quotient[Value]):
     mul_size = 1000
 
     def linkage(self, name: str) -> Linkage:
@@ -25,6 +30,70 @@ class LoopedExtension(ByCalls, Binomial[Value]):
         for i, digit in enumerate(self.digits(value)):
             if digit:
                 self.base.set(code, place["c"][i], digit)
+
+    def fill(self, code: Builder, array: Place, values: Sequence[int]) -> None:
+        """Sets elements of the field below, from a table of their coordinates."""
+        prime, flat = self.prime, array.viewed(self.prime.element)
+        digits = [digit for each in values for digit in self.base.constants_of.coordinates(each)]
+        numbers = self._table("modulus", digits)
+        for i in code.loop(len(digits)):
+            prime.call(code, "from_integer", flat[i], numbers.onward(i * prime.integer_words))
+
+    def _table(self, name: str, coordinates: Sequence[int]) -> Place:
+        word, count = self.prime.integer_word, self.prime.integer_words
+        return table(name, word, [w for each in coordinates for w in split(each, word.bits, count)])
+
+    def write_mul(self, code: Builder, r: Place, a: Place, b: Place) -> None:
+        base, m = self.base, self.degree
+        used = [i for i, w in enumerate(self.tail) if w]
+        places, tail = table("places", U16, used), code.local("tail", base.element, len(used))
+        self.fill(code, tail, [self.tail[i] for i in used])
+        code.clear(c := code.local("c", base.element, 2 * m - 1))
+        for i in code.loop(m):
+            for j in code.loop(m):
+                _add_product(code, base, c[i + j], a["c"][i], b["c"][j])
+        for i in code.loop(m - 1, downwards=True):
+            for j in code.loop(len(used)):
+                place = c[i + code.convert(code.load(places[j]), SIZE)]
+                _add_product(code, base, place, c[i + m], tail[j])
+        code.copy(r["c"], c, m)
+
+    def write_sqr(self, code: Builder, r: Place, a: Place) -> None:
+        self.call(code, "mul", r, a, a)
+
+    def write_mul_small(self, code: Builder, r: Place, a: Place, k: Value) -> None:
+        base = self.prime
+        factor = base.local(code, "factor", 1)
+        base.store(code, factor, base.small_multiple(code, base.load(code, factor), k))
+        for i in self.coordinates(code):
+            base.call(code, "mul", self.flat(r)[i], self.flat(a)[i], factor)
+
+    def _coefficientwise(self, name: str, code: Builder, *arguments: Place | Value) -> None:
+        if name == "opaque":  # It is too large to stay in registers.
+            return code.effect("forget", *arguments)
+        super()._coefficientwise(name, code, *arguments)
+
+    def write_frobenius(self, code: Builder, r: Place, a: Place, k: Value) -> None:
+        """A linear map, by the table of its nonzero entries."""
+        prime, images = self.prime, self.constants_of.frobenius(1)
+        entries = [(i, j, c) for i, image in enumerate(images) for j, c in enumerate(image) if c]
+        sources, targets, values = zip(*entries, strict=True)
+        indices = table("sources", U16, sources), table("targets", U16, targets)
+        factors, factor = self._table("factors", values), prime.local(code, "factor")
+        power, before = self.local(code, "power"), self.local(code, "before")
+        code.store(power, code.load(a))
+        for _ in code.loop(self.reduced_power(code, k)):
+            code.store(before, code.load(power))
+            code.clear(power)
+            for n in code.loop(len(entries)):
+                i, j = (code.convert(code.load(each[n]), SIZE) for each in indices)
+                prime.call(code, "from_integer", factor, factors.onward(n * prime.integer_words))
+                _add_product(code, prime, self.flat(power)[j], self.flat(before)[i], factor)
+        code.store(r, code.load(power))
+
+
+class LoopedBinomial(LoopedExtension):
+    """By t^m − w over GF(p), where subfields and the Frobenius map are sparse."""
 
     @cached_property
     def sparse_product(self) -> Function:
@@ -57,23 +126,8 @@ class LoopedExtension(ByCalls, Binomial[Value]):
     def write_mul(self, code: Builder, r: Place, a: Place, b: Place) -> None:
         code.call(self.sparse_product, r, 1, a, 1, b)
 
-    def write_sqr(self, code: Builder, r: Place, a: Place) -> None:
-        self.call(code, "mul", r, a, a)
-
     def write_constant_term(self, code: Builder, r: Place, a: Place, b: Place) -> None:
         code.call(self.sparse_product, r, self.degree, a, 1, b)
-
-    def write_mul_small(self, code: Builder, r: Place, a: Place, k: Value) -> None:
-        base = self.base
-        factor = base.local(code, "factor", 1)
-        base.store(code, factor, base.small_multiple(code, base.load(code, factor), k))
-        for i in self.coefficients(code):
-            base.call(code, "mul", r["c"][i], a["c"][i], factor)
-
-    def _coefficientwise(self, name: str, code: Builder, *arguments: Place | Value) -> None:
-        if name == "opaque":  # It is too large to stay in registers.
-            return code.effect("forget", *arguments)
-        super()._coefficientwise(name, code, *arguments)
 
     def write_frobenius(self, code: Builder, r: Place, a: Place, k: Value) -> None:
         """t^(i·p) = w^(i·p div m)·t^(i·p mod m), and each such factor follows from the last."""

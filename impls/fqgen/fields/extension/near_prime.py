@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Any
 
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.arith.towers import Constants
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.field import ByCalls
 from fqgen.fields.layout import Program
 from fqgen.ir.builder import Builder
@@ -24,7 +25,7 @@ def _below(code: Builder, x: Value, y: Value | int) -> Value:
     return code.apply("blur", 0 - code.apply("less", x, y))
 
 
-def settling(exact: Binomial[Any], multiple: int) -> Function:
+def settling(exact: Quotient[Any], multiple: int) -> Function:
     def program(code: Builder, r: Place, a: Place) -> None:
         for i in code.loop(exact.degree):
             x = code.load(a["c"][i]["v"][0])
@@ -39,10 +40,10 @@ def settling(exact: Binomial[Any], multiple: int) -> Function:
 
 
 class NearPrime(ByCalls):
-    offers = Binomial.offers
+    offers = Quotient.offers
 
     def __init__(
-        self, exact: Binomial[Any], multiple: int, settle: Function, products: Mapping[str, Program]
+        self, exact: Quotient[Any], multiple: int, settle: Function, products: Mapping[str, Program]
     ) -> None:
         self.exact, self.settle, self.products = exact, settle, products
         self.label, self.word, self.constants = "near", exact.word, exact.constants
@@ -52,6 +53,10 @@ class NearPrime(ByCalls):
     @cached_property
     def element(self) -> Record:
         return self.exact.element
+
+    @property
+    def constants_of(self) -> Constants:
+        return self.exact.constants_of
 
     def set(self, code: Builder, place: Place, value: int) -> None:
         self.exact.set(code, place, value)

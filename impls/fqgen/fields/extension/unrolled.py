@@ -1,18 +1,18 @@
 """An extension whose products are written out.
 
-A subfield of degree d is F[u]/(u^d − w) with u = t^(m/d), so its elements are shorter tuples with
-the same w, and the same formulas serve.
+Under a binomial t^m − w, a subfield of degree d is F[u]/(u^d − w) with u = t^(m/d), so its
+elements are shorter tuples with the same w, and the same formulas serve.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeAlias
 
-from fqgen.fields.extension.binomial import Binomial
+from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.field import Field, Term
 from fqgen.fields.signatures import WIDE
 from fqgen.ir.builder import Builder
-from fqgen.ir.functions import Function
+from fqgen.ir.functions import Function, Linkage
 from fqgen.ir.places import Place
 from fqgen.ir.types import Array, Record
 from fqgen.ir.values import Value
@@ -25,15 +25,15 @@ _MOST_INLINED = 250  # Instructions in a product.
 _MOST_PINNED_WIDE = 4
 
 
-class Extension(Binomial[Element]):
-    def __init__(self, base: Field[Any], degree: int, w: int, karatsuba: bool = False) -> None:
-        super().__init__(base, degree, w)
+class Extension(Quotient[Element]):
+    def __init__(self, base: Field[Any], degree: int, *tail: int, karatsuba: bool = False) -> None:
+        super().__init__(base, degree, *tail)
         self.karatsuba = karatsuba
         self.delays = base.wide_terms >= _ANY_NUMBER  # Then products of coefficients are cheap.
         self.mul_size = degree * (degree + 1) * base.mul_size * 2 // 3
         if self.delays:
             self.offers |= WIDE
-            self.wide_terms, self.mul_size = base.wide_terms, 3 * degree * (degree + 2)
+            self.wide_terms, self.mul_size = base.wide_terms, 3 * self.total * (self.total + 2)
         self.inlines_products = self.mul_size < _MOST_INLINED
 
     @cached_property
@@ -87,17 +87,44 @@ class Extension(Binomial[Element]):
     def mul_small(self, code: Builder, x: Element, k: Value) -> Element:
         return tuple(self.base.small_multiple(code, coefficient, k) for coefficient in x)
 
+    def _fold(self, code: Builder, c: list[Any]) -> Element:
+        """The remainder of a polynomial. None stands for 0."""
+        while len(c) > self.degree:
+            top = c.pop()
+            for i, w in enumerate(self.tail, len(c) - self.degree):
+                c[i] = self.base.add_product(code, c[i], top, w) if w else c[i]
+        return tuple(c)
+
+    def add_product(self, code: Builder, x: Element | None, y: Element, value: int) -> Element:
+        """Coefficient by coefficient, since a modulus's constants tend to be sparse and small."""
+        c: list[Any] = list(x or [None] * self.degree)
+        for digit in self.digits(value):
+            if digit:
+                c = [self.base.add_product(code, u, v, digit) for u, v in zip(c, y, strict=True)]
+            y = self._fold(code, [None, *y])
+        return tuple(c)
+
+    def add_t(self, code: Builder, x: Element, y: Element) -> Element:
+        shifted = (self.base.add(code, u, v) for u, v in zip(x[1:], y, strict=False))
+        return self._fold(code, [x[0], *shifted, y[-1]])
+
     def _times_w(self, code: Builder, x: Any) -> tuple[int, Any]:
         """w·x, as an integer factor and a coefficient."""
         if self.w < self.characteristic:
             return self.w, x
-        return 1, self.base.mul(code, x, self.base.constant(code, self.w))
+        return 1, self.base.add_product(code, None, x, self.w)
 
     def columns(self, code: Builder, *products: Product) -> list[list[Term[Any]]]:
         """The terms of each coefficient in the sum of the products."""
         degree = len(products[0][2])
         result: list[list[Term[Any]]] = [[] for _ in range(degree)]
         for sign, shift, a, b in products:
+            if not self.is_binomial:
+                for j, y in enumerate([None] * shift + list(b)):
+                    a = self._fold(code, [None, *a]) if j else a
+                    for column, x in zip(result, a, strict=True):
+                        column += [] if y is None else [(sign, x, y)]
+                continue
             for i, coefficient in enumerate(a):
                 for j, y in enumerate(b):
                     wraps, place = divmod(i + j + shift, degree)
@@ -107,6 +134,16 @@ class Extension(Binomial[Element]):
                         factor *= w
                     result[place].append((factor, x, y))
         return result
+
+    def wide_dot(self, code: Builder, terms: Iterable[Term[Element]]) -> Element:
+        """Each coordinate is one sum, through all the levels below."""
+        products = ((c, 0, x, y) for c, x, y in self.merged(terms))
+        return tuple(self.base.wide_dot(code, each) for each in self.columns(code, *products))
+
+    def dot(self, code: Builder, terms: Iterable[Term[Element]]) -> Element:
+        if not self.delays:
+            return super().dot(code, terms)
+        return self.scan(code, *((c, 0, x, y) for c, x, y in self.merged(terms)))
 
     def scan(self, code: Builder, *products: Product) -> Element:
         """Product scanning: one reduction for each coefficient."""
@@ -118,63 +155,58 @@ class Extension(Binomial[Element]):
     def sqr_wide(self, code: Builder, x: Element) -> Element:
         return self.mul_wide(code, x, x)
 
-    def _add_wrapped(self, code: Builder, x: Any, y: Any, more: int = 0, sign: int = 1) -> Any:
-        """x + sign·(w + more)·y"""
-        factor, scaled = self._times_w(code, y)
-        if scaled is y:
-            return self.base.add_multiple(code, x, y, sign * (factor + more))
-        return self.base.add_multiple(
-            code, self.base.add_multiple(code, x, scaled, sign), y, sign * more
-        )
-
     def mul(self, code: Builder, x: Element, y: Element) -> Element:
         if not self.karatsuba:
             return self.scan(code, (1, 0, x, y))
-        if self.w < self.characteristic and (c := self.base.wrapped_product(code, x, y, self.w)):
+        plain = self.is_binomial and self.w < self.characteristic
+        if plain and (c := self.base.wrapped_product(code, x, y, self.w)):
             return tuple(c)
-        c = self.base.convolve(code, x, y)
-        wrapped = map(partial(self._add_wrapped, code), c, c[self.degree :])
-        return (*wrapped, c[self.degree - 1])
+        return self._fold(code, self.base.convolve(code, x, y))
 
     def sqr(self, code: Builder, x: Element) -> Element:
         """In degree 2, two products can do: u² + w·v² = (u + v)(u + w·v) − (w + 1)·u·v."""
-        if self.degree != 2 or self.delays:
+        if self.degree != 2 or self.delays or not self.is_binomial:
             return self.scan(code, (1, 0, x, x))
-        base, (u, v) = self.base, x
+        base, (u, v), w = self.base, x, self.w
         cross = base.mul(code, u, v)
-        both = base.mul(code, base.add(code, u, v), self._add_wrapped(code, u, v))
-        return self._add_wrapped(code, both, cross, 1, -1), base.add(code, cross, cross)
-
-    def conjugate(self, code: Builder, x: Element, k: int) -> Element:
-        """x^(p^k), over GF(p). t^(i·p^k) = w^(i·p^k div m)·t^(i·p^k mod m)."""
-        p, degree = self.characteristic, self.degree
-        assert self.base.order == p
-        power, images = pow(p, k, degree * (p - 1)), {}
-        for i, coefficient in enumerate(x):
-            wraps, place = divmod(i * power, degree)
-            images[place] = self.base.scale(code, coefficient, pow(self.w, wraps, p))
-        return tuple(images[place] for place in range(degree))
+        both = base.mul(code, base.add(code, u, v), base.add_product(code, u, v, w))
+        if w < self.characteristic:
+            real = base.add_multiple(code, both, cross, -w - 1)
+        else:
+            real = base.sub(code, both, base.add_product(code, cross, cross, w))
+        return real, base.add(code, cross, cross)
 
     def _frobenius(self, k: int) -> Function:
-        def program(code: Builder, r: Place, a: Place) -> None:
-            self.store(code, r, self.conjugate(code, self.load(code, a), k))
+        prime, images = self.prime, self.constants_of.frobenius(k)
 
-        return self.helper(f"frobenius{k}", f"r = a^(p^{k})", "r a", program, self.linkage("mul"))
+        def program(code: Builder, r: Place, a: Place) -> None:
+            found: list[Any] = [None] * self.total
+            for i, image in enumerate(images):
+                x = prime.load(code, self.flat(a)[i])
+                found = [
+                    prime.add_product(code, y, x, c) if c else y
+                    for y, c in zip(found, image, strict=True)
+                ]
+            for i, y in enumerate(found):
+                prime.store(code, self.flat(r)[i], y)
+
+        linkage: Linkage = "inline" if self.total == 2 else self.linkage("mul")
+        return self.helper(f"frobenius{k}", f"r = a^(p^{k})", "r a", program, linkage)
 
     def write_frobenius(self, code: Builder, r: Place, a: Place, k: Value) -> None:
         k = self.reduced_power(code, k)
-        for power in range(1, self.degree):
+        for power in range(1, self.total):
             with code.when(code.apply("equal", k, power)):
                 code.call(self._frobenius(power), r, a)
         with code.when(code.apply("equal", k, 0)):
             code.store(r, code.load(a))
 
     def write_constant_term(self, code: Builder, r: Place, a: Place, b: Place) -> None:
-        """Sets only that coefficient of a·b."""
+        """Sets only that coefficient of a·b, in the field below."""
         terms = self.columns(code, (1, 0, self.load(code, a), self.load(code, b)))[0]
         self.base.store(code, r["c"][0], self.base.dot(code, terms))
 
     def _coefficientwise(self, name: str, code: Builder, *arguments: Place | Value) -> None:
-        if name == "opaque_wide" and self.degree > _MOST_PINNED_WIDE:
+        if name == "opaque_wide" and self.total > _MOST_PINNED_WIDE:
             return code.effect("forget", *arguments)
         super()._coefficientwise(name, code, *arguments)

@@ -115,6 +115,9 @@ class OneWord(PrimeField[Value]):
         return code.number([part.word(0), high])
 
     def mul(self, code: Builder, x: Value, y: Value) -> Value:
+        if self.reduction == "fold" and self.lanes > 1 and 2 * self.p + 1 == self.word.ones:
+            low, high = code.word_product(x + x, y)  # So the words part at p's own length.
+            return self.add(code, high, low >> 1)
         return self.reduce(code, code.word_number(x, y))
 
     def _has_small_product(self, factor: int) -> bool:
@@ -127,12 +130,19 @@ class OneWord(PrimeField[Value]):
     def _multiple(self, code: Builder, x: Value, factor: int) -> Value:
         """A word congruent to factor·x."""
         size = abs(factor)
-        if size * self.p > self.word.ones:
+        if size * self.p > self.word.ones or (
+            self.lanes > 1 and size * self.p >> self.word.bits - 1
+        ):
             x, size = self.scale(code, x, size), 1
         return code.apply("mul", self._negated(code, single(x)).word(0) if factor < 0 else x, size)
 
+    def _below_limit(self, code: Builder, x: Number) -> Number:
+        if x.max < self._limit:
+            return x
+        return code.number([x.word(0), self.sub(code, x.word(1), code.value(self.p))])
+
     def wide_dot(self, code: Builder, terms: Iterable[Term[Value]]) -> Number:
-        """Sums are free of carries within a word, and of reductions below the limit."""
+        """Sums are free of carries within a word, and of reductions below twice the limit."""
 
         def in_scalars(x: Number, y: Number) -> Number:
             return single(code.apply("conceal", code.add(x, y).word(0)))
@@ -141,7 +151,8 @@ class OneWord(PrimeField[Value]):
         products = (code.word_number(self._multiple(code, x, c), y) for c, x, y in terms)
         short = self.word == U64 and len(terms) < _VECTOR_TERMS
         words = _packed(products, self.word.ones + 1, in_scalars if short else code.add)
-        sums = [*_packed(words, self._limit, code.add)]
+        most = min(2 * self._limit, 1 << 2 * self.word.bits) if self.lanes > 1 else self._limit
+        sums = [self._below_limit(code, each) for each in _packed(words, most, code.add)]
         while len(sums) > 1:
             x, y, *sums = sums
             sums.append(self.add_wide(code, x, y))

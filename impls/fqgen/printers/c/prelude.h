@@ -89,7 +89,7 @@ static const volatile int64_t fq0_zero = 0;
     (defined(__AARCH64EL__) && (defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_CRYPTO)))
 #define FQ_CARRYLESS 1
 #endif
-#if defined(FQ_CARRYLESS) || (defined(__AARCH64EL__) && defined(__ARM_NEON))
+#if defined(FQ_CARRYLESS) || defined(FQ_VECTORS_256) || (defined(__AARCH64EL__) && defined(__ARM_NEON))
 #define FQ_VECTORS_128 1
 #endif
 #ifdef __x86_64__

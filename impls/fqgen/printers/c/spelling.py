@@ -42,7 +42,8 @@ def _parameter(each: Storage, names: Names) -> str:
     if each.role == "value":
         return declaration(each.type, each.name, names)
     kind = each.type.item if isinstance(each.type, Array) else each.type
-    return "const " * (each.role == "in") + declaration(kind, f"*{each.name}", names)
+    pointer = f"(*{each.name})" if isinstance(kind, Array) else f"*{each.name}"
+    return "const " * (each.role == "in") + declaration(kind, pointer, names)
 
 
 def prototype(function: Callee, name: str, names: Names) -> str:

@@ -5,7 +5,7 @@ avoided: they take longer to compile than a whole kernel.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from string import Template
 from typing import Any
@@ -45,7 +45,7 @@ class _Helper:
     tuned: str
     lane: str
     also_needs: str = ""
-    neon: str = ""  # In place of `tuned`, in 128 bits. Those then have no instructions on x86-64.
+    neon: str = ""  # In place of `tuned`, in 128 bits on AArch64.
 
 
 def _operator(sign: str) -> _Helper:
@@ -215,10 +215,9 @@ def vector_helper(operation: str, word: Word, name: str, type_name: str, *detail
 }}
 """
     helper = _MADE[operation](word, *detail) if operation in _MADE else _HELPERS[operation]
-    if helper.neon and word.bits * word.lanes == 128:
-        helper = replace(helper, tuned=helper.neon, also_needs="FQ_NEON")
     tuned = helper.tuned if helper.tuned[0] == "#" else f"  {helper.tuned}"
-    if word.bits * word.lanes == 128 and "$v_in" in tuned:
+    short = word.bits * word.lanes == 128
+    if short and "$v_in" in tuned and not helper.neon:
         x86, arm = (tuned.replace("$v_in", letter) for letter in "vw")
         tuned = f"#ifdef __x86_64__\n{x86}\n#else\n{arm}\n#endif"
     if helper.lane:
@@ -226,7 +225,11 @@ def vector_helper(operation: str, word: Word, name: str, type_name: str, *detail
         loop = (
             f"  $v r = {{0}};\n  for (int i = 0; i < {word.lanes}; i++) {helper.lane}\n  return r;"
         )
-        tuned = f"#if {need}\n{tuned}\n#else\n{loop}\n#endif"
+        if short and helper.neon:
+            x86 = "" if helper.also_needs else f"#elif defined(FQ_VECTORS_256)\n{tuned}\n"
+            tuned = f"#if defined(FQ_NEON)\n  {helper.neon}\n{x86}#else\n{loop}\n#endif"
+        else:
+            tuned = f"#if {need}\n{tuned}\n#else\n{loop}\n#endif"
     lanes = {key: f"{type_name}_at({of}, i)" for key, of in zip("rxyz", "rabc", strict=True)}
     return Template(f"${{v}}_function $v {name}({helper.parameters}) {{\n{tuned}\n}}\n").substitute(
         lanes, v=type_name, s=f"uint{word.bits}_t", bits=word.bits, top=word.bits - 1, v_in="v"

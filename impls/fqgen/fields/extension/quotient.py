@@ -1,4 +1,4 @@
-"""F[t]/(t^m − w) over any field F: what is done coefficient by coefficient."""
+"""F[t]/(t^m − Σ w_i·t^i) over any field F: what is done coefficient by coefficient."""
 
 from collections.abc import Iterator
 from functools import cached_property, partial
@@ -6,6 +6,7 @@ from typing import Any
 
 from fqgen.arith import base_p
 from fqgen.arith.digits import read_bytes, write_bytes
+from fqgen.arith.towers import Constants
 from fqgen.fields.field import E, Field
 from fqgen.fields.layout import MOST_WRITTEN_OUT, Program
 from fqgen.ir.builder import Builder
@@ -18,15 +19,19 @@ _COEFFICIENTWISE = frozenset(
 )
 
 
-class Binomial(Field[E]):
-    """w is an integer of F. An element's integer is the sum of c_i·q^i, where F has q elements."""
+class Quotient(Field[E]):
+    """An element's integer is the sum of c_i·q^i, where F has q elements.
+
+    `tail` has the w_i as integers of F. Zeros at its end may be left out.
+    """
 
     offers = frozenset(
         {"copy", "mul_small", "mul_base", "frobenius", "from_coefficients", "to_coefficients"}
     )
 
-    def __init__(self, base: Field[Any], degree: int, w: int) -> None:
-        self.base, self.degree, self.w = base, degree, w
+    def __init__(self, base: Field[Any], degree: int, *tail: int) -> None:
+        self.base, self.degree, self.tail = base, degree, (*tail, *[0] * (degree - len(tail)))
+        self.is_binomial = not any(self.tail[1:])
         self.word, self.radix_bits = base.word, base.radix_bits
         self.characteristic, self.order = base.characteristic, base.order**degree
         self.constants = {"COEFFICIENT_BYTES": self.coefficient_bytes}
@@ -35,6 +40,26 @@ class Binomial(Field[E]):
             if base.order == base.characteristic
             else f"{base.label}_{degree}"
         )
+
+    @property
+    def w(self) -> int:
+        assert self.is_binomial
+        return self.tail[0]
+
+    @property
+    def prime(self) -> Field[Any]:
+        return self.base.prime
+
+    @cached_property
+    def _constants_of(self) -> Constants:
+        return Constants(self.characteristic, (*self.base.constants_of.tails, self.tail))
+
+    @property
+    def constants_of(self) -> Constants:
+        return self._constants_of
+
+    def flat(self, place: Place) -> Place:
+        return place["c"].viewed(self.prime.element)
 
     @property
     def lanes(self) -> int:
@@ -56,11 +81,12 @@ class Binomial(Field[E]):
         return code.each(self.degree, self.degree <= MOST_WRITTEN_OUT)
 
     def program(self, name: str) -> Program:
-        return (
-            partial(self._coefficientwise, name)
-            if name in _COEFFICIENTWISE
-            else super().program(name)
-        )
+        if name in _COEFFICIENTWISE:
+            return partial(self._coefficientwise, name)
+        return super().program(name)
+
+    def coordinates(self, code: Builder) -> Iterator[Index]:
+        return code.each(self.total, self.total <= MOST_WRITTEN_OUT)
 
     def _coefficientwise(self, name: str, code: Builder, *arguments: Place | Value) -> None:
         for i in self.coefficients(code):
@@ -68,47 +94,47 @@ class Binomial(Field[E]):
             self.base.call(code, name, *parts)
 
     def write_mul_base(self, code: Builder, r: Place, a: Place, b: Place) -> None:
-        factor = code.load(b["c"][0])
-        for i in self.coefficients(code):
-            self.base.call(code, "mul", r["c"][i], a["c"][i], factor)
+        factor = code.load(self.flat(b)[0])
+        for i in self.coordinates(code):
+            self.prime.call(code, "mul", self.flat(r)[i], self.flat(a)[i], factor)
 
     def reduced_power(self, code: Builder, k: Value) -> Value:
-        """k mod the degree."""
-        return code.apply("mod" if self.word.bits == 64 else "rest", k, self.degree)
+        """k mod the degree over GF(p)."""
+        return code.apply("mod" if self.word.bits == 64 else "rest", k, self.total)
 
     @property
     def coefficient_bytes(self) -> int:
-        """Those of all the coefficients, each in whole 64-bit words."""
-        return self.degree * 8 * word_count(self.base.order - 1, 64)
+        """Those of all the coordinates, each in whole 64-bit words."""
+        return self.total * 8 * word_count(self.prime.order - 1, 64)
 
     def write_from_coefficients(self, code: Builder, r: Place, source: Place) -> None:
-        base, size = self.base, self.coefficient_bytes
-        for i in code.loop(self.degree):
-            start = source.onward(i * (size // self.degree))
+        base, size = self.prime, self.coefficient_bytes
+        for i in code.loop(self.total):
+            start = source.onward(i * (size // self.total))
             words = read_bytes(code, start, base.byte_count, self.integer_word, size)
-            base.call(code, "from_integer", r["c"][i], words)
+            base.call(code, "from_integer", self.flat(r)[i], words)
 
     def write_to_coefficients(self, code: Builder, target: Place, a: Place) -> None:
-        base, size = self.base, self.coefficient_bytes
+        base, size = self.prime, self.coefficient_bytes
         for i in code.loop(size * self.lanes):
             code.store(target[i], 0)
-        for i in code.loop(self.degree):
-            base.call(code, "to_integer", words := base.integer(code), a["c"][i])
-            start = target.onward(i * (size // self.degree))
+        for i in code.loop(self.total):
+            base.call(code, "to_integer", words := base.integer(code), self.flat(a)[i])
+            start = target.onward(i * (size // self.total))
             write_bytes(code, start, base.byte_count, words, self.integer_word, size)
 
     def write_from_integer(self, code: Builder, r: Place, words: Place) -> None:
         with code.using(self.integer_word):
             digits = base_p.to_digits(
-                code, words, 8 * self.byte_count, self.base.order, self.degree
+                code, words, 8 * self.byte_count, self.prime.order, self.total
             )
-        for i in code.loop(self.degree):
-            self.base.call(code, "from_integer", r["c"][i], digits[i])
+        for i in code.loop(self.total):
+            self.prime.call(code, "from_integer", self.flat(r)[i], digits[i])
 
     def write_to_integer(self, code: Builder, words: Place, a: Place) -> None:
         for i in code.loop(self.integer_words):
             code.store(words[i], 0)
-        for i in code.loop(self.degree, downwards=True):
-            self.base.call(code, "to_integer", digit := self.base.integer(code), a["c"][i])
+        for i in code.loop(self.total, downwards=True):
+            self.prime.call(code, "to_integer", digit := self.prime.integer(code), self.flat(a)[i])
             with code.using(self.integer_word):
-                base_p.append_digit(code, words, self.integer_words, digit, self.base.order)
+                base_p.append_digit(code, words, self.integer_words, digit, self.prime.order)
