@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
+from fqbench.contract.flat_towers import flat_tower
 from fqbench.contract.model import Routine, Variant
 from fqbench.contract.rust_members import manifest_source
 from fqbench.fields.model import Field
@@ -140,6 +141,7 @@ class Manifest:
     version: str = ""
     install: str = ""
     opt_in: bool = False
+    flat_towers: bool = False
     needs_cargo: bool = False
     arch: tuple[str, ...] = ()  # Empty: the host, whichever that is.
     pkg_config: tuple[str, ...] = ()
@@ -159,6 +161,10 @@ class Manifest:
     @property
     def path(self) -> Path:
         return self.folder / FILE_NAME
+
+    def seen(self, field: Field) -> Field:
+        """The field that its variants compute in, when that one is asked for."""
+        return flat_tower(field).field if self.flat_towers and field.kind == "tower" else field
 
     @property
     def variant_names(self) -> list[str]:

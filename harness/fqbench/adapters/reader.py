@@ -34,7 +34,7 @@ _LANGUAGES: dict[str, Literal["c", "c++", "rust"]] = {"c": "c", "c++": "c++", "r
 _ADAPTER_KEYS = (
     "title", "summary", "version", "install", "opt_in", "language", "arch", "pkg_config",
     "libraries", "sources", "include", "flags", "link_flags", "build", "products", "watch",
-    "probe", "tune", "variants", "variant",
+    "flat_towers", "probe", "tune", "variants", "variant",
 )  # fmt: skip
 _LIMIT_KEYS = tuple(f"{end}_{measure}" for measure in MEASURES for end in ("min", "max"))
 _VARIANT_KEYS = (
@@ -69,6 +69,7 @@ def read_manifest(folder: Path) -> Manifest:
         version=top.text("version"),
         install=top.text("install"),
         opt_in=top.flag("opt_in"),
+        flat_towers=top.flag("flat_towers"),
         arch=top.texts("arch"),
         pkg_config=top.texts("pkg_config"),
         libraries=top.texts("libraries"),

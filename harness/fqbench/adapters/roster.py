@@ -14,6 +14,7 @@ from fqbench.adapters.manifest import Entry, Manifest, runs_on
 from fqbench.adapters.probing import UnavailableError
 from fqbench.adapters.resolution import Resolved, resolve
 from fqbench.build.toolchain import host_toolchains
+from fqbench.contract.flat_towers import flattened
 from fqbench.contract.model import Contestant, Library, Toolchain, Variant
 from fqbench.fields.model import Field
 from fqbench.syntax.errors import InputError, suggestion
@@ -101,7 +102,7 @@ class Roster:
         for adapter, choice in self._named.items():
             manifest = self._manifests[adapter.lower()]
             for name in choice.names:
-                if reason := self._refusal(manifest, name, field, machine):
+                if reason := self._refusal(manifest, name, manifest.seen(field), machine):
                     reasons.append((f"{adapter}/{name}", reason))
         return reasons
 
@@ -186,6 +187,10 @@ class Roster:
     def _entrants(
         self, manifest: Manifest, choice: _Choice, field: Field, machine: Machine
     ) -> Iterator[Contestant]:
+        if (flat := manifest.seen(field)) != field:
+            for each in self._entrants(manifest, choice, flat, machine):
+                yield dataclasses.replace(each, variant=flattened(each.variant, field))
+            return
         entries = [
             entry
             for entry in manifest.entries

@@ -10,6 +10,7 @@ from fqbench.arrays.operands import Arrays
 from fqbench.arrays.roots import root_of_unity
 from fqbench.compile.array_source import carried, loop_members
 from fqbench.compile.program import Program, Unsupported
+from fqbench.contract.flat_towers import basis_notes
 from fqbench.contract.model import ARRAYS, Contestant, Routine, Variant
 from fqbench.fields.model import Field
 from fqbench.oracle.meaning import arithmetic_of
@@ -48,13 +49,14 @@ class ArrayCall(Task):
             arithmetic, root = arithmetic_of(field), root_of_unity(field, task.size)
             inverse = arithmetic.leave(arithmetic.inv(arithmetic.enter(root)))
             elements[:3] = root, inverse, pow(task.size, -1, field.characteristic)
-        fermat = max(field.order - 2, 1).to_bytes(8 * field.words, "little")
-        return struct.pack("<6Q", *numbers) + b"".join(map(field.encode, elements)) + fermat
+        fermat = max(field.order - 2, 1).to_bytes(8 * self.unit_field.words, "little")
+        encoded = self.inward(b"".join(map(field.encode, elements)))
+        return struct.pack("<6Q", *numbers) + encoded + fermat
 
     @property
     def result_bytes(self) -> int:
         own_root = bool(self.routine and self.routine.own_root)
-        return 8 * self.field.words * (self.trace.lengths["c"] + own_root)
+        return 8 * self.unit_field.words * (self.trace.lengths["c"] + own_root)
 
     @property
     def time_limits(self) -> float:
@@ -65,7 +67,7 @@ class ArrayCall(Task):
         return max(1, work * self.field.words // _WORK_PER_TIME_LIMIT)
 
     def evaluation_of(self, rows: Sequence[Arrays]) -> Job:
-        return self.evaluation([Start(b"", row.data) for row in rows], [1] * len(rows))
+        return self.evaluation([Start(b"", self.inward(row.data)) for row in rows], [1] * len(rows))
 
 
 def _schoolbook_products(task: ArrayTask) -> int:
@@ -104,7 +106,7 @@ def _handicaps(variant: Variant, task: ArrayTask, members: frozenset[str]) -> It
 def _by_routine(task: ArrayTask, field: Field, who: Contestant, routine: Routine) -> ArrayCall:
     variant = _alone(who.variant, routine, task.kind.name)
     routine = dataclasses.replace(routine, own_root=variant.routines[0].own_root)
-    notes = list(dict.fromkeys(_handicaps(variant, task, frozenset())))
+    notes = [*basis_notes(variant, field), *dict.fromkeys(_handicaps(variant, task, frozenset()))]
     if task.kind.name in TRANSFORMS:
         notes += [f"its transform: {routine.transform}"] * bool(routine.transform)
         notes += ["its transform uses the library's own root of unity"] * routine.own_root
@@ -145,7 +147,7 @@ def fit_array(
         cause = f"a loop of {products:,} products would take too long"
         raise Unsupported(f"it has no routine for {task.name}, and {cause}{advice}")
     members |= {"carry"} if carried(variant) & members else set()
-    notes = tuple(_loop_notes(task, variant, members))
+    notes = (*basis_notes(variant, field), *_loop_notes(task, variant, members))
     program = Program("loop" if inline else "called loop", (), (), members=members, notes=notes)
     return ArrayCall(who, field, task, program, None)
 

@@ -17,6 +17,7 @@ from fqbench.compile.program import (
     walk_actions,
 )
 from fqbench.compile.tape import Tape
+from fqbench.contract.flat_towers import basis_notes
 from fqbench.contract.model import ARRAYS, Variant
 from fqbench.fields.model import Field
 from fqbench.traces.model import Ladder, Op, Swap, Trace, functions_of, walk
@@ -210,5 +211,5 @@ def fit(
         tuple(placer.procedures),
         tuple(lowering.constants.values()),
         frozenset(members) - {"copy"},
-        (*lowering.notes, *_handicap_notes(variant, members)),
+        (*basis_notes(variant, field), *lowering.notes, *_handicap_notes(variant, members)),
     )

@@ -141,5 +141,5 @@ class Sweep:
                     for position, outcome in zip(built.positions, built.outcomes, strict=True):
                         found, judge, rows = about[position]
                         answers = len(outcome.results) * found.task.lengths["c"]
-                        failure = first_failure(judge, rows, outcome)
+                        failure = first_failure(work[position][0], judge, rows, outcome)
                         yield dataclasses.replace(found, answers=answers, failure=failure)

@@ -16,7 +16,7 @@ STANDARD = (
     "2^127-735", "p2w", "2^255-19", "secp256k1", "bn254-base", "p4w", "bls12-381-base", "p521",
     "GF(2)[x]/(x^8+x^4+x^3+x+1)", "GF(2^64)", "GF(2^113)", "GF(2^251)",
     "GF(2)[x]/(x^8+x^6+x^4+x^3+x^2+x+1)",  # More terms than a standard's polynomial has.
-    "GF(3^5)", "GF((2^32-5)^5)", "babybear4", "goldilocks2", "bn254-fp2",
+    "GF(3^5)", "GF((2^32-5)^5)", "babybear4", "goldilocks2", "bn254-fp2", "qm31",
 )  # fmt: skip
 
 # Libraries' lazy bounds break near these sizes.

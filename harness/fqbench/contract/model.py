@@ -74,6 +74,7 @@ class Variant:
     in_place: bool = False  # Its workload's rounds feed each other, through `step`.
     power: int = 1  # Of the reduced pairing, in what its workload returns.
     order: tuple[int, ...] = ()  # The power of w at each Fp2 coefficient, if not the trace's.
+    flat: bool = False  # Its field is a tower, which it gets as one extension. The roster sets it.
 
     @property
     def arrays_only(self) -> bool:

@@ -123,3 +123,19 @@ def default_modulus(p: int, m: int) -> tuple[int, ...]:
             if lower[0] and height in lower and _smallest_factors([*lower, 1], p) is None:
                 return lower
     raise AssertionError("every degree has an irreducible polynomial")
+
+
+@cache
+def sparse_modulus(p: int, m: int) -> tuple[int, ...]:
+    """The m lower coefficients of an irreducible polynomial with few terms, and small ones."""
+    if has_binomial(p, m):
+        return default_modulus(p, m)
+    small = dict.fromkeys(sign * c % p for c in range(1, min(p, 100)) for sign in (1, -1))
+    for terms in range(1, m):
+        for *middle, constant in itertools.product(small, repeat=terms + 1):
+            for places in itertools.combinations(range(1, m), terms):
+                known = dict(zip(places, middle, strict=True))
+                lower = (constant, *(known.get(i, 0) for i in range(1, m)))
+                if _smallest_factors([*lower, 1], p) is None:
+                    return lower
+    raise AssertionError("every degree has an irreducible polynomial")

@@ -53,7 +53,7 @@ def _test(
         is_fixed = [source.random() < 0.5 for _ in range(samples // 2)]
         rows = [fixed if x else stream.draw(source) for x in is_fixed for _ in range(task.width)]
         starts = task.starts(rows)
-        jobs.append(Job("each", task.field, task.program, task.constants, starts, 0))
+        jobs.append(Job("each", task.unit_field, task.program, task.constants, starts, 0))
         classes.append(is_fixed)
     statistics: list[float] = []
     outcomes = host.run(ready.unit, ready.binary, jobs, Sampling((cpu,)))

@@ -41,7 +41,7 @@ def _job(ready: Ready, attempt: int) -> Job:
     starts = stream.starts(task, long_loop=timer != "tsc")
     return Job(
         timer,
-        task.field,
+        task.unit_field,
         task.program,
         task.constants,
         starts,

@@ -32,4 +32,4 @@ class ArrayStream(Stream):
         return list(map(self._arrays, patterns(self.task, self.field, radix_bits, thorough)))
 
     def starts(self, task: Task, long_loop: bool) -> list[Start]:
-        return [Start(b"", self.timed.data)]
+        return [Start(b"", task.inward(self.timed.data))]

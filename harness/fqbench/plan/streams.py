@@ -156,7 +156,7 @@ class Stream:
             count = max(_STARTS, _BRANCHES // (rounds * branches * self.operations))
         count = min(count, _MOST_ELEMENTS // max(1, len(self.trace.inputs)))
         count = max(4, count // task.width)
-        key = (task.program.chains, task.lanes, count)
+        key = (task.program.chains, task.lanes, count, task.unit_field)
         if key not in self._starts:
             self._starts[key] = task.starts(self._rows(count * task.width))
         return self._starts[key]

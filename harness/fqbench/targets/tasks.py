@@ -12,6 +12,7 @@ from fqbench.build.tools import BuildFailure, in_parallel
 from fqbench.build.units import Unit, pack
 from fqbench.compile.program import Program
 from fqbench.compile.tape import Tape
+from fqbench.contract.flat_towers import FlatTower, flat_tower
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.oracle.claims import same_pairing
@@ -41,12 +42,30 @@ class Task:
         return self.program.chains * self.lanes
 
     @cached_property
+    def _flat(self) -> FlatTower | None:
+        return flat_tower(self.field) if self.contestant.variant.flat else None
+
+    @property
+    def unit_field(self) -> Field:
+        """The field that the unit computes in."""
+        return self._flat.field if self._flat else self.field
+
+    def inward(self, data: bytes) -> bytes:
+        """Elements of `field`, as the unit takes them."""
+        return self._flat.inward(data) if self._flat else data
+
+    def outward(self, data: bytes) -> bytes:
+        """What the unit stored, as elements of `field`."""
+        return self._flat.outward(data) if self._flat else data
+
+    @cached_property
     def constants(self) -> bytes:
-        return b"".join(self.field.encode(v) * self.lanes for v in self.program.constant_values)
+        values = self.program.constant_values
+        return self.inward(b"".join(self.field.encode(each) * self.lanes for each in values))
 
     @property
     def result_bytes(self) -> int:
-        return 8 * self.field.words * self.lanes * len(self.program.results)
+        return 8 * self.unit_field.words * self.lanes * len(self.program.results)
 
     @property
     def time_limits(self) -> float:
@@ -87,12 +106,13 @@ class Task:
                 for place in range(len(self.trace.inputs))
                 for row in group[chain : chain + lanes]
             )
-            starts.append(Start(inputs, tape.encode([row.scalars for row in group[:lanes]])))
+            scalars = tape.encode([row.scalars for row in group[:lanes]])
+            starts.append(Start(self.inward(inputs), scalars))
         return starts
 
     def results(self, data: bytes) -> list[tuple[int, ...]]:
         """For each row of one start: the outputs, then the inputs that a round changes."""
-        size, lanes = 8 * self.field.words, self.lanes
+        size, lanes, data = 8 * self.field.words, self.lanes, self.outward(data)
         values = [self.field.decode(data[at : at + size]) for at in range(0, len(data), size)]
         span = len(values) // self.program.chains
         return [
@@ -102,7 +122,7 @@ class Task:
         ]
 
     def evaluation(self, starts: Sequence[Start], rounds: Sequence[int]) -> Job:
-        what = (self.field, self.program, self.constants, starts, self.result_bytes, rounds)
+        what = (self.unit_field, self.program, self.constants, starts, self.result_bytes, rounds)
         return Job("evaluate", *what, time_limits=self.time_limits)
 
 

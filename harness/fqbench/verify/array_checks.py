@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from fqbench.arrays.judge import Judge
 from fqbench.arrays.operands import Arrays
 from fqbench.targets.base import Outcome
+from fqbench.targets.tasks import Task
 from fqcore.records import Cell, Failure
 
 
-def first_failure(judge: Judge, rows: Sequence[Arrays], outcome: Outcome) -> Failure | None:
-    faults = filter(None, map(judge.fault, rows, outcome.results))
+def first_failure(
+    task: Task, judge: Judge, rows: Sequence[Arrays], outcome: Outcome
+) -> Failure | None:
+    faults = filter(None, map(judge.fault, rows, map(task.outward, outcome.results)))
     return next((Failure("wrong", fault) for fault in faults), outcome.failure)
 
 

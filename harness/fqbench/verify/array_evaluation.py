@@ -48,11 +48,12 @@ def evaluate_arrays(
     for built in build_and_run(target, [(call, call.evaluation_of(arrays)) for call in calls]):
         for position, outcome in zip(built.positions, built.outcomes, strict=True):
             outputs, failure = [], outcome.failure
-            for data in outcome.results:
+            stored = list(map(calls[position].outward, outcome.results))
+            for data in stored:
                 if isinstance(c := judge.answer(data), str):
                     failure = Failure("wrong", c)
                     break
                 outputs.append(tuple(judge.vectors.integers(c)))
-            faults = list(map(judge.fault, arrays, outcome.results[: len(outputs)]))
+            faults = list(map(judge.fault, arrays, stored[: len(outputs)]))
             answers[calls[position].contestant.name] = Evaluation(outputs, failure, faults)
     return answers

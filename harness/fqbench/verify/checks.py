@@ -64,7 +64,7 @@ def verification(task: Task, stream: Stream, target: Target) -> Verification:
     # An even number of rounds goes through the unrolled loop, an odd one through its tail.
     counts = (1, 2) if task.program.two_rounds else (1,)
     radix_bits, operations = task.contestant.variant.radix_bits, target.oracle_operations
-    key = (counts, radix_bits, operations, task.program.chains, task.lanes)
+    key = (counts, radix_bits, operations, task.program.chains, task.lanes, task.unit_field)
     if not (shared := _VERIFICATIONS.setdefault(stream, {}).get(key)):
         checks = {n: stream.checks(radix_bits, n, operations) for n in counts}
         shared = _VERIFICATIONS[stream][key] = _verification(task, checks)
@@ -117,7 +117,7 @@ def _wrong(ready: Ready, check: Check, got: Sequence[int], rounds: int) -> Failu
 
 def judge(ready: Ready, wanted: Verification, outcome: Outcome) -> Failure | None:
     if isinstance(stream := ready.entry.stream, ArrayStream):
-        failure = first_failure(stream.judge, wanted.arrays, outcome)
+        failure = first_failure(ready.task, stream.judge, wanted.arrays, outcome)
         return failure and Failure(failure.status, failure.message, check_command(ready.entry.cell))
     for data, checks, rounds in zip(
         outcome.results, wanted.checks, wanted.job.rounds, strict=False
@@ -148,7 +148,7 @@ def judge_timed(ready: Ready, outcome: Outcome, process: int) -> Failure | None:
     if outcome.failure or not outcome.results:
         return outcome.failure
     if isinstance(stream := ready.entry.stream, ArrayStream):
-        fault = stream.judge.fault(stream.timed, outcome.results[0])
+        fault = stream.judge.fault(stream.timed, ready.task.outward(outcome.results[0]))
         message = f"after it was timed and loaded again, {fault}"
         return Failure("wrong", message, ready.entry.cell.repeat) if fault else None
     place = process % ready.task.width

@@ -19,7 +19,10 @@ from fqbench.traces.operands import operand_names
 from fqbench.traces.reader import choose_traces, shipped_traces
 from fqcore.tasks import TASKS
 
-_SAMPLE_FIELDS = ("2^255-19", "p256", "goldilocks", "babybear", "GF(2^251)", "GF((2^20-3)^4)")
+_SAMPLE_FIELDS = (
+    "2^255-19", "p256", "goldilocks", "babybear", "bn254-base", "GF(2^251)", "GF((2^20-3)^4)",
+    "bn254-fp2", "qm31", "bn254-fp6", "bn254-fp12",
+)  # fmt: skip
 _Rows = Iterator[Sequence[str]]
 
 
@@ -88,9 +91,10 @@ def _impls(roster: Roster, fields: Sequence[Field], named: Sequence[str]) -> _Ro
         library = _library(roster, manifest)
         found: dict[str, tuple[set[str], str]] = {}
         for entry in manifest.entries:
-            if not fields or any(entry.refusal(field, machine) is None for field in fields):
+            if not fields or any(entry.refusal(manifest.seen(x), machine) is None for x in fields):
                 kinds, _ = found.setdefault(entry.template.name, (set(), entry.template.summary))
                 kinds.update(entry.kinds or (each.name for each in entry.fields))
+                kinds.update(["tower"] if manifest.flat_towers and entry.kinds - {"prime"} else [])
         if manifest.hook and not library.endswith("(on request)"):
             for field in fields or map(parse_field, _SAMPLE_FIELDS):
                 for each in roster.contestants(field, machine, [manifest.name]):
@@ -118,6 +122,7 @@ def _fields(fields: Sequence[Field]) -> _Rows:
         yield "CURVE", "", "", "SEC 2, X9.62, NIST, RFC 7748, Brainpool", "its base field"
         yield "GF(2^N)", "binary", "N", "any degree", "the lowest-weight polynomial"
         yield "GF((P)^M)", "extension", "", "any prime and degree", "t^M-w with the least w"
+        yield "F[u]/(...)", "tower", "", "any polynomial over an extension or a tower F", ""
 
 
 def _abridged(names: Sequence[str]) -> str:
