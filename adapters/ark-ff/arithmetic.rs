@@ -1,4 +1,4 @@
-// The members that prime and quadratic fields share. The file that includes this defines Elt.
+// The members that all its fields share. The file that includes this defines Elt.
 
 use super::Base;
 use ark_ff::{AdditiveGroup, Field, PrimeField};

@@ -7,38 +7,76 @@ from collections.abc import Callable
 
 from fqbench.adapters.model import Routine, Variant
 from fqbench.adapters.rust_members import module_source
-from fqbench.fields.model import ExtensionField, Field, PrimeField
+from fqbench.fields.model import Field
+from fqbench.oracle.tower import TowerArithmetic
 from fqgen.request import Machine
 
+TOWERS = True
+
+_MEMBERS = {1: "prime.rs", 2: "quadratic.rs", 6: "sextic.rs", 12: "twelfth.rs"}  # By degree.
+_SMALL = 16  # A product by so small a number is made of additions.
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
 _DERIVED_WORDS = 13  # Its largest named type. The macro unrolls, so larger fields go without it.
 _DOMAIN = "Radix2EvaluationDomain"
 
 
-def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
+def _has_type(field: Field) -> bool:
+    """Its levels are t^2 - w, v^3 - k - t for a small k, and z^2 - v; or the first of these."""
     p = field.characteristic
-    w = field.binomial if isinstance(field, ExtensionField) and field.degree == 2 else None
-    if p == 2 or not (w or isinstance(field, PrimeField)):
+    match field.levels:
+        case () | ((_, 0),):
+            return p > 2
+        case ((_, 0), (constant, 0, 0), *upper):
+            is_small = constant // p == p - 1 and 0 < -constant % p <= _SMALL
+            return is_small and p % 6 == 1 and upper in ([], [((p - 1) * p * p, 0)])
+    return False
+
+
+def _tower_items(field: Field) -> list[str]:
+    p, fp2 = field.characteristic, TowerArithmetic(field.characteristic, field.levels[:1])
+    xi = fp2.neg(field.levels[1][0])
+
+    def conjugate_factors(divisor: int, count: int) -> list[int]:
+        """xi^((p^k - 1) / divisor), by which the power p^k multiplies a root of xi."""
+        factors, first = [1], fp2.power(xi, (p - 1) // divisor)
+        while len(factors) < count:
+            factors.append(fp2.mul(first, fp2.frobenius(factors[-1], 1)))
+        return factors
+
+    tables = {"XI": [xi], "FP6_C1": conjugate_factors(3, 6), "FP12_C1": conjugate_factors(6, 12)}
+    tables["FP6_C2"] = list(map(fp2.sqr, tables["FP6_C1"]))
+    items = [f"const K: u32 = {xi % p};"]
+    for name, table in tables.items():
+        pairs = (f'[ark_ff::MontFp!("{x % p}"), ark_ff::MontFp!("{x // p}")]' for x in table)
+        items.append(f"const {name}: [[Base; 2]; {len(table)}] = [{', '.join(pairs)}];")
+    return items
+
+
+def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]) -> list[Variant]:
+    if not _has_type(field):
         return []
-    words, suffix = field.coefficient_words, "2" if w else ""
+    p, is_tower = field.characteristic, field.kind == "tower"
+    w = -field.levels[0][0] % p if field.levels else None
+    words, suffix = field.coefficient_words, str(field.degree) if w else ""
     found = []
-    for name in ("Fp", "SmallFp") if words == 1 else ("Fp",):
+    for name in ("Fp", "SmallFp") if words == 1 and not is_tower else ("Fp",):
         items = [_base_field(name, p, words)]
         if w:
-            small = next((each for each in (w, w - p) if abs(each) <= 16), 0)
+            small = next((each for each in (w, w - p) if abs(each) <= _SMALL), 0)
             element = 'ark_ff::MontFp!("{}")' if name == "Fp" else "BaseConfig::from_u128({})"
             items.append(f"const W: Base = {element.format(w)};")
             items.append(f"const MINUS_ONE: Base = {element.format(p - 1)};")
             items.append(f"const SMALL_W: i32 = {small};")
-        members = "quadratic.rs" if w else "prime.rs"
+        items += _tower_items(field) if is_tower else []
+        members = _MEMBERS[field.degree]
         found.append(
             Variant(
                 name=name + suffix,
                 source=module_source(members, items),
                 operations=_OPERATIONS | ({"mul_base", "frobenius"} if w else set()),
-                summary=f"{'Fp2 over ' * bool(w)}{name}, in Montgomery form",
+                summary=f"Fp{suffix} over " * bool(w) + f"{name}, in Montgomery form",
                 language="rust",
-                mul_size=(8 * words**2 + 4) * (4 if w else 1),
+                mul_size=(8 * words**2 + 4) * field.degree**2,
                 radix_bits=64 * words if name == "Fp" else p.bit_length(),
                 routines=_routines(members, items, field, name == "SmallFp"),
             )

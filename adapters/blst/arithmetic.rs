@@ -1,4 +1,4 @@
-// The members that all three fields share. The file that includes this names blst's functions.
+// The members that all its fields share. The file that includes this names blst's functions.
 
 use std::cell::Cell;
 

@@ -5,7 +5,10 @@ from collections.abc import Callable
 from fqbench.adapters.model import Routine, Variant
 from fqbench.adapters.rust_members import module_source
 from fqbench.fields.model import ExtensionField, Field
+from fqbench.fields.reader import parse_field
 from fqgen.request import Machine
+
+TOWERS = True
 
 _BABY_BEAR, _KOALA_BEAR = 2**31 - 2**27 + 1, 2**31 - 2**24 + 1
 _MERSENNE, _GOLDILOCKS = 2**31 - 1, 2**64 - 2**32 + 1
@@ -25,6 +28,7 @@ _BINOMIALS = {
 }
 _TRINOMIALS = {(_KOALA_BEAR, "t^5+t^2-1"): "Quintic", (_GOLDILOCKS, "t^3-t-1"): "Cubic"}
 
+_COMPLEX = "p3_field::extension::Complex<Base>"
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
 # How many packed products `dot_product` takes at the least cost for each.
 _DOT_CHUNKS = {_BABY_BEAR: 8, _KOALA_BEAR: 8, _MERSENNE: 32, _GOLDILOCKS: 6}
@@ -33,6 +37,8 @@ _POSEIDON2_WIDTHS = {_BABY_BEAR: (16, 24), _KOALA_BEAR: (16, 24), _GOLDILOCKS: (
 
 def _scalar_type(field: Field) -> str | None:
     p = field.characteristic
+    if field.kind == "tower":
+        return "p3_mersenne_31::QM31" if field == parse_field("qm31") else None
     if not isinstance(field, ExtensionField):
         return "Base" if p in _BASES else None
     if field.modulus_text in _BINOMIALS.get(p, ()):
@@ -94,8 +100,8 @@ def _transforms(field: Field, lanes: int) -> list[Routine]:
         source = _array_source("packed", items, "monty_fft")
         ntt, intt, both = "forward_fft", "backward_fft", "forward_fft and backward_fft"
         orders = ("bit-reversed output", "bit-reversed input")
-    elif p == _GOLDILOCKS or field.degree == 2:
-        roots = f"type Roots = {'Base' if p == _GOLDILOCKS else 'Scalar'};"
+    elif p == _GOLDILOCKS or field.degree in (2, 4):
+        roots = f"type Roots = {'Base' if p == _GOLDILOCKS else _COMPLEX};"
         source = _array_source("packed", [*items, roots], "small_batch")
         ntt = intt = both = "Radix2DFTSmallBatch"
         orders = ("", "")
@@ -144,7 +150,7 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
             continue
         items = _items(field, lanes)
         operations = _OPERATIONS | ({"mul_base"} if extension else set())
-        if extension and lanes == 1:
+        if field.kind == "extension" and lanes == 1:  # QM31 has only the even powers.
             operations |= {"frobenius"}
             items.append('#[path = "frobenius.rs"] mod frobenius;')
         found.append(

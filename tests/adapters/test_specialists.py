@@ -12,16 +12,27 @@ from fqbench.system.locations import data_folder
 from support.running import ROOT, fqbench
 from support.rust.tools import needs_cargo
 
+CURVES, TOWERS = ("bn254", "bls12-381"), ("fp6", "fp12")
 FIELDS = {
-    "blst": ["bls12-381-base", "bls12-381-scalar", "bls12-381-fp2"],
-    "ark-ff": ["251", "goldilocks2", "p2w", "bn254-base", "bn254-fp2", "2^1279-1"],
+    "blst": ["bls12-381-base", "bls12-381-scalar", "bls12-381-fp2", "bls12-381-fp12"],
+    "mcl": [f"{curve}-{name}" for curve in CURVES for name in ("base", "scalar", "fp2", *TOWERS)],
+    "ark-ff": [
+        "251",
+        "goldilocks2",
+        "p2w",
+        "bn254-base",
+        "bn254-fp2",
+        "2^1279-1",
+        *(f"{curve}-{name}" for curve in CURVES for name in TOWERS),
+    ],
     "fiat-crypto": ["2^255-19", "2^130-5", "p448", "p521", "p224", "p384", "secp256k1"],
     "plonky3": [
         "mersenne31",
         "koalabear4",
         "GF(babybear)[t]/(t^5-2)",
         "GF(koalabear)[t]/(t^5+t^2-1)",
-        "GF(mersenne31)[t]/(t^2+1)",
+        "cm31",
+        "qm31",
         "GF(goldilocks)[t]/(t^3-t-1)",
     ],
     "s2n-bignum": ["2^255-19", "p256", "p384", "p521", "secp256k1", "2^256-2^224-2^96+2^64-1"],
@@ -50,7 +61,7 @@ def test_they_run_only_in_their_own_suite_and_on_arrays():
 def test_a_hook_takes_its_own_fields_only(name):
     roster, machine = Roster([name]), host_machine()
     assert all(roster.contestants(parse_field(field), machine) for field in FIELDS[name])
-    for field in ("GF(2^2)", "GF(2^113)", "GF(babybear)[t]/(t^4-31)"):
+    for field in ("GF(2^2)", "GF(2^113)", "GF(babybear)[t]/(t^4-31)", "cm31[u]/(u^2-2+i)"):
         assert not roster.contestants(parse_field(field), machine)
 
 
