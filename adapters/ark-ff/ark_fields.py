@@ -3,11 +3,12 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from fqbench.adapters.model import Routine, Variant
 from fqbench.adapters.rust_members import module_source
 from fqbench.fields.model import Field
+from fqbench.fields.reader import parse_field
 from fqbench.oracle.tower import TowerArithmetic
 from fqgen.request import Machine
 
@@ -18,6 +19,12 @@ _SMALL = 16  # A product by so small a number is made of additions.
 _OPERATIONS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "pin"})
 _DERIVED_WORDS = 13  # Its largest named type. The macro unrolls, so larger fields go without it.
 _DOMAIN = "Radix2EvaluationDomain"
+_Z = 4965661367192848881  # Of BN254.
+# Each curve's type, and the power of the reduced pairing that its final exponentiation gives.
+_CURVES = {
+    "bls12-381": ("ark_bls12_381::Bls12_381", 3),
+    "bn254": ("ark_bn254::Bn254", 2 * _Z * (6 * _Z**2 + 3 * _Z + 1)),
+}
 
 
 def _has_type(field: Field) -> bool:
@@ -87,7 +94,30 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
         name, summary = f"{found[0].name}-asm", f"{found[0].summary}, with the feature asm"
         flags = ('--cfg=feature="asm"',)
         found.append(dataclasses.replace(found[0], name=name, summary=summary, flags=flags))
+    for curve in _CURVES:
+        found += _pairings(curve) if field == parse_field(f"{curve}-fp2") else []
     return [each for each in found if wanted(each.name, True)]
+
+
+def _pairings(curve: str) -> Iterator[Variant]:
+    engine, power = _CURVES[curve]
+    for name in ("pairing", "miller-loop", "final-exponentiation"):
+        miller, final = name != "final-exponentiation", name != "miller-loop"
+        items = [
+            f"type Curve = {engine};",
+            f"const MILLER: bool = {str(miller).lower()};",
+            f"const FINAL: bool = {str(final).lower()};",
+        ]
+        yield Variant(
+            name=name,
+            source=module_source("pairing.rs", items),
+            operations=frozenset(),
+            summary=f"Pairing::{name.replace('-', '_')} of the curve's crate, with the feature asm",
+            language="rust",
+            workload=f"{curve}-{name}",
+            in_place=True,
+            power=power if final else 1,
+        )
 
 
 def _routines(members: str, items: list[str], field: Field, small: bool) -> tuple[Routine, ...]:
