@@ -13,6 +13,7 @@ from support.running import ROOT, fqbench
 from support.rust.tools import needs_cargo
 
 CURVES, TOWERS = ("bn254", "bls12-381"), ("fp6", "fp12")
+HAS_MCL = host_machine().arch == "x86_64"
 FIELDS = {
     "blst": ["bls12-381-base", "bls12-381-scalar", "bls12-381-fp2", "bls12-381-fp12"],
     "mcl": [f"{curve}-{name}" for curve in CURVES for name in ("base", "scalar", "fp2", *TOWERS)],
@@ -122,7 +123,22 @@ def test_array_tasks_at_many_sizes(impl, field):
 
 @needs_cargo
 @pytest.mark.sweep
+@pytest.mark.parametrize("part", ["pairing", "miller-loop", "final-exponentiation"])
+@pytest.mark.parametrize("curve", CURVES)
+def test_whole_pairings_on_the_known_operands(curve, part):
+    names = ["ark-ff", *["blst"] * (curve == "bls12-381"), *["mcl"] * HAS_MCL]
+    inputs = data_folder("datasets") / "vectors" / f"{curve}-{part}.csv"
+    impls = (f"--impl={name}/{part}" for name in names)
+    done = fqbench("eval", f"{curve}-{part}", f"--inputs={inputs}", *impls)
+    assert done.code == 0, done.out + done.err
+    assert all(f"{name}/{part}" in done.out + done.err for name in names)
+
+
+@needs_cargo
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", FIELDS)
 def test_conformance(name):
+    if name == "mcl" and not HAS_MCL:
+        pytest.skip("this processor lacks x86-64, which mcl's JIT needs")
     done = fqbench("check", "--impl", name, *(f"--field={field}" for field in FIELDS[name]))
     assert done.code == 0, done.out + done.err
