@@ -44,7 +44,7 @@ class Stream:
         self._seed = f"{seed} {field.canonical} {trace.digest}"
         self._pool_random = random.Random(f"pool {self._seed}")
         self._pool: list[Operands] = []
-        self._starts: dict[tuple[int, int, int], list[Start]] = {}
+        self._starts: dict[tuple[int, int, int, Field], list[Start]] = {}
         self._states: dict[Operands, dict[int, tuple[Operands, tuple[int, ...]]]] = {}
         self._checks: dict[tuple[int, int, int], list[Check]] = {}
 
