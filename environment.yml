@@ -29,6 +29,9 @@ dependencies:
   - rich=15
   - shtab=1.8
   - submitit=1.5
+  # The prover
+  - capstone=5.0
+  - pyelftools=0.32
   # Tests and checks
   - pip
   - hatchling=1.32

@@ -16,6 +16,8 @@ ORDER = {
     "fqcore": "__init__ machine operations tasks records files",
     "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only arrays "
     "families catalog header",
+    "fqprove": "__init__ claim graph stopping process machine meanings samples lifting integers "
+    "bits element trials bounds prover",
     "fqreport": "__init__ errors results analysis document sections formats site schema",
     "fqbench": "version syntax system fields traces oracle contract compile build adapters tuning "
     "targets arrays plan verify conformance measure run cluster api cli generate __init__ __main__",
@@ -23,9 +25,10 @@ ORDER = {
 # The other packages of ours that each may import: anywhere, or from that folder on.
 USES = {
     "fqcore": {},
+    "fqprove": {},
     "fqgen": {"fqcore": None},
     "fqreport": {"fqcore": None},
-    "fqbench": {"fqcore": None, "fqreport": "measure", "fqgen": "api"},
+    "fqbench": {"fqcore": None, "fqreport": "measure", "fqgen": "api", "fqprove": "api"},
 }
 
 FILES = {

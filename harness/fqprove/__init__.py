@@ -1,0 +1,1 @@
+"""Proves the machine code of field arithmetic. It imports nothing else of this project."""

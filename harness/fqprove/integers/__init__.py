@@ -1,0 +1,1 @@
+"""Proofs in odd characteristic: polynomial identities, and bounds by linear programming."""

@@ -1,0 +1,116 @@
+"""Turns a function into goals: one for each path and each way to alias its arguments."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from fqprove.claim import Function, Layout
+from fqprove.graph import PUBLIC, SECRET, Graph, Node, substitute
+from fqprove.machine.memory import MOST_ALIGNMENT, Memory, Region
+from fqprove.machine.paths import Conditions, Walker
+from fqprove.meanings import PARAMETERS, aliasings, describe_aliasing, operands, results
+from fqprove.stopping import Stuck
+
+Limbs = tuple[Node, ...]
+Element = tuple[tuple[Limbs, ...], ...]  # For each lane, its numbers.
+
+
+@dataclass(frozen=True)
+class Goal:
+    """On the path with these conditions, the function leaves these results."""
+
+    operands: tuple[Element, ...]  # a, or a and b.
+    scalar: Node
+    results: tuple[Element, ...] = ()
+    conditions: Conditions = ()
+
+    def roots(self) -> list[Node]:
+        limbs = [x for element in self.results for lane in element for each in lane for x in each]
+        return [*limbs, *(node for node, _ in self.conditions)]
+
+    def substituted(self, changes: dict[Node, Node]) -> "Goal":
+        roots = self.roots()
+        made = {**changes, **dict(zip(roots, substitute(roots, changes), strict=True))}
+
+        def anew(elements: tuple[Element, ...]) -> tuple[Element, ...]:
+            return tuple(
+                tuple(
+                    tuple(tuple(made.get(x, x) for x in each) for each in lane) for lane in element
+                )
+                for element in elements
+            )
+
+        conditions = tuple((made[node], value) for node, value in self.conditions)
+        scalar = made.get(self.scalar, self.scalar)
+        return Goal(anew(self.operands), scalar, anew(self.results), conditions)
+
+
+def limbs_of(element: Element) -> list[Node]:
+    return [limb for lane in element for number in lane for limb in number]
+
+
+class Lifter:
+    def __init__(
+        self, walker: Walker, function: Function, layout: Layout, degree: int, context: int
+    ) -> None:
+        self.walker, self.function, self.layout, self.context = walker, function, layout, context
+        self.graph = Graph()
+        lanes, numbers = range(layout.lanes), range(degree)
+        self._offsets = [[layout.offsets(number, lane) for number in numbers] for lane in lanes]
+
+    def _element(self, limb: Callable[[int], Node]) -> Element:
+        return tuple(tuple(tuple(map(limb, each)) for each in lane) for lane in self._offsets)
+
+    def _operand(self, name: str) -> Element:
+        """An input is named after its element and its offset in that."""
+        most = (1 << self.layout.limb_bits) - 1
+        return self._element(lambda at: self.graph.input(f"{name}@{at}", most, SECRET))
+
+    def _walk(
+        self, places: dict[str, str], phase: int, possible: Callable[[Goal], bool]
+    ) -> Iterator[tuple[Goal, bool]]:
+        """Each goal, and whether it holds only for this alignment of the stack."""
+        graph, layout, meaning = self.graph, self.layout, self.function.meaning
+        process, size = self.walker.process, layout.limb_bytes
+        memory = Memory(graph, process.constants, phase)
+        written = {places[name] for name in results(meaning)}
+        for name in places.values():
+            memory.regions[name] = Region(layout.size, layout.alignment, name in written)
+        given = tuple(self._operand(places[name]) for name in operands(meaning))
+        for name, element in zip(operands(meaning), given, strict=True):
+            for limb in limbs_of(element):
+                memory.put(places[name], int(limb.name.partition("@")[2]), size, limb)
+        scalar = graph.input("k", self.function.most, PUBLIC if meaning == "mul_small" else SECRET)
+        arguments = [graph.const(self.context), *map(graph.address, places.values())]
+        cpu = self.walker.model(memory, process.thread_pointer())
+        cpu.registers |= zip(
+            cpu.arguments, arguments + [scalar] * PARAMETERS[meaning][1], strict=False
+        )
+        start, entry = Goal(given, scalar), process.symbol(self.function.symbol)
+        for path in self.walker.paths(cpu, entry, lambda x: possible(replace(start, conditions=x))):
+            end = path.end.memory
+            left = tuple(
+                self._element(lambda at, name=name, end=end: end.get(places[name], at, size))  # type: ignore[misc]
+                for name in results(meaning)
+            )
+            yield Goal(given, scalar, left, path.conditions), end.used_phase
+
+    def goals(self, possible: Callable[[Goal], bool]) -> dict[Goal, str]:
+        """Each with the aliasing that it is for. One that is a case of another is left out."""
+        found: dict[Goal, str] = {}
+        covered: set[Goal] = set()
+        for places in aliasings(self.function):
+            how = describe_aliasing(places)
+            if places.get("b") == "a":
+                twins = dict(zip(*map(limbs_of, map(self._operand, "ba")), strict=True))
+                covered |= {goal.substituted(twins) for goal in found}
+            try:
+                for phase in range(-self.walker.model.return_bytes % 16, MOST_ALIGNMENT, 16):
+                    walked = list(self._walk(places, phase, possible))
+                    found |= {
+                        goal: found.get(goal, how) for goal, _ in walked if goal not in covered
+                    }
+                    if not any(used_phase for _, used_phase in walked):
+                        break
+            except Stuck as stuck:
+                raise type(stuck)(f"with {how}: {stuck}" if how else str(stuck)) from None
+        return found
