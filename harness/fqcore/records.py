@@ -184,6 +184,41 @@ class Leak:
     field_key: str = ""
 
 
+@dataclass(frozen=True)
+class Proof:
+    """The verdict on one operation's machine code, in one object file."""
+
+    impl: str
+    build: str
+    field: str
+    field_key: str
+    operation: str = ""
+    verdict: Literal["proved", "refuted", "unknown"] = "unknown"
+    constant_time: Literal["true", "false", "unknown"] = "unknown"
+    claims_constant_time: bool = False
+    seconds: float = 0.0
+    bound: str = ""
+    reason: str = ""  # What stopped the proof, or the operands that refute it.
+    leak: str = ""  # The instruction whose branch or address depends on an operand.
+    compiler: str = ""
+    flags: str = ""
+    sha256: str = ""
+    libraries: str = ""  # NAME:SHA256 of each other object whose code it runs.
+    file: str = ""  # The object, in the cache.
+
+    @property
+    def contestant(self) -> str:
+        return self.impl.replace("/", f"@{self.build}/", 1) if self.build else self.impl
+
+    @property
+    def breaks_claim(self) -> bool:
+        return self.claims_constant_time and self.constant_time == "false"
+
+    @property
+    def passes(self) -> bool:
+        return self.verdict == "proved" and not self.breaks_claim
+
+
 @dataclass
 class Recording:
     """A results file as written. `rounds`, `failures` and `codes` go by position in `cells`."""
@@ -196,6 +231,7 @@ class Recording:
     warnings: list[str] = field(default_factory=list)
     codes: dict[int, Code] = field(default_factory=dict)
     finished: bool = False  # The run that `header.plan` stands for came to its end.
+    proofs: list[Proof] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -236,3 +272,4 @@ class Results:
     path: str = ""
     leaks: tuple[Leak, ...] = ()
     traffic: float = 0.0  # The traffic loop's floor, in cycles; 0 if it showed none.
+    proofs: tuple[Proof, ...] = ()

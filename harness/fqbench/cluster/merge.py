@@ -156,6 +156,7 @@ def _joined(given: Sequence[Part], gaps: Sequence[str]) -> Recording:
         offset = len(whole.cells)
         whole.cells += part.cells
         whole.leaks += part.leaks
+        whole.proofs += part.proofs
         whole.rounds |= {offset + index: each for index, each in part.rounds.items()}
         whole.failures |= {offset + index: each for index, each in part.failures.items()}
         whole.codes |= {offset + index: each for index, each in part.codes.items()}

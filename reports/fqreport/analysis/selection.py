@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from fqcore.records import Cell, Leak, Results
+from fqcore.records import Cell, Leak, Proof, Results
 from fqreport.errors import ResultsError
 
 
@@ -20,6 +20,13 @@ def leak_cell(leak: Leak) -> Cell:
     key = leak.field_key or leak.field
     return Cell(
         leak.field, key, leak.trace, "", "latency", leak.impl, leak.build, constant_time=True
+    )
+
+
+def _proof_cell(proof: Proof) -> Cell:
+    trace = proof.operation.replace("_", "-")
+    return leak_cell(
+        Leak(proof.field, trace, proof.impl, proof.build, 0, 0, False, proof.field_key)
     )
 
 
@@ -59,6 +66,7 @@ class Selection:
         cells = [m.cell for each in results for m in each.measurements]
         cells += [cell for each in results for cell in each.unmeasured]
         cells += [leak_cell(leak) for each in results for leak in each.leaks]
+        cells += [_proof_cell(proof) for each in results for proof in each.proofs]
         keys = {name: cell.field_key for cell in cells for name in (cell.field, cell.field_key)}
         tests: list[Callable[[Cell], bool]] = [
             _one_of("--field", self.fields, cells, lambda n, c: keys.get(n) == c.field_key,
@@ -80,6 +88,7 @@ class Selection:
                 measurements=tuple(m for m in each.measurements if wanted(m.cell)),
                 unmeasured=tuple(filter(wanted, each.unmeasured)),
                 leaks=tuple(leak for leak in each.leaks if wanted(leak_cell(leak))),
+                proofs=tuple(proof for proof in each.proofs if wanted(_proof_cell(proof))),
             )
             for each in results
         ]

@@ -85,7 +85,7 @@ def frame(results: Sequence[Results]) -> "pd.DataFrame":
     return table.astype(dict.fromkeys(_REALS, float) | {"size": "Int64"})
 
 
-def _in_csv(column: str, value: object) -> object:
+def in_csv(column: str, value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
@@ -105,5 +105,5 @@ def to_csv(results: Sequence[Results], ratios: Sequence[float | None] | None = N
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_in_csv(name, row.get(name)) for name in columns] for row in rows)
+    writer.writerows([in_csv(name, row.get(name)) for name in columns] for row in rows)
     return output.getvalue()

@@ -219,4 +219,5 @@ def estimate(recording: Recording, path: str = "") -> Results:
         path,
         tuple(recording.leaks),
         traffic,
+        tuple(recording.proofs),
     )

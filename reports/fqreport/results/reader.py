@@ -17,6 +17,7 @@ from fqcore.records import (
     Floors,
     Header,
     Leak,
+    Proof,
     Recording,
     Results,
     Round,
@@ -102,6 +103,8 @@ def _add(recording: Recording, record: dict[str, Any]) -> None:
         recording.cells.append(cell)
     elif kind == "leak":
         recording.leaks.append(from_json(Leak, record))
+    elif kind == "proof":
+        recording.proofs.append(from_json(Proof, record))
     elif kind == "floors":
         set_floors(recording, from_json(Floors, record))
     elif kind == "end":

@@ -19,6 +19,7 @@ from fqcore.records import (
     Floors,
     Header,
     Leak,
+    Proof,
     Recording,
     Round,
 )
@@ -60,6 +61,7 @@ def _lines(recording: Recording, listed: dict[tuple[str, ...], int]) -> Iterator
     for index, rounds in recording.rounds.items():
         yield from (_line_about(index, each) for each in rounds)
     yield from (_line({"type": "leak", **to_json(each)}) for each in recording.leaks)
+    yield from (_line({"type": "proof", **to_json(each)}) for each in recording.proofs)
     if recording.finished:
         yield _line({"type": "end"})
 
@@ -200,6 +202,10 @@ class ResultsWriter:
         self._write(_line({"type": "leak", **to_json(leak)}))
         self.recording.leaks.append(leak)
 
+    def add_proof(self, proof: Proof) -> None:
+        self._write(_line({"type": "proof", **to_json(proof)}))
+        self.recording.proofs.append(proof)
+
     def add_all(self, other: Recording) -> None:
         """Every record of another file but its header and its end."""
         for number, cell in enumerate(other.cells):
@@ -212,6 +218,8 @@ class ResultsWriter:
                 self.add_failure(index, other.failures[number])
         for leak in other.leaks:
             self.add_leak(leak)
+        for proof in other.proofs:
+            self.add_proof(proof)
 
     def finish(self) -> None:
         """Marks that every cell of the header's plan has had its turn."""

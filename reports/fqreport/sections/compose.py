@@ -16,6 +16,7 @@ from fqreport.sections.leaks import leak_section
 from fqreport.sections.mixes import mix_section
 from fqreport.sections.operations import extension_section, prime_sections
 from fqreport.sections.problems import problem_sections
+from fqreport.sections.proofs import proof_section
 from fqreport.sections.published import published_sections
 from fqreport.sections.setup import setup_section
 from fqreport.sections.targets import target_section
@@ -70,7 +71,7 @@ def compose(standings: Standings, all_variants: bool = False) -> tuple[Section, 
             sections.append(target_section(view, contests))
     for contests in arrays:
         sections += array_sections(view, contests)
-    sections += [leak_section(view), setup_section(standings)]
+    sections += [leak_section(view), proof_section(view), setup_section(standings)]
     return tuple(section for section in sections if section.tables or section.items)
 
 

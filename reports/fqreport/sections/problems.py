@@ -9,6 +9,7 @@ from fqreport.analysis.standings import Standings, grouped, never_quiet
 from fqreport.document.layout import kinds, listed
 from fqreport.document.model import Item, Section
 from fqreport.sections.leaks import broken_claims
+from fqreport.sections.proofs import failed_proofs
 
 MOST_NAMED = 12
 
@@ -79,9 +80,10 @@ def problem_sections(standings: Standings) -> list[Section]:
             count = digits.plural(len(results.unmeasured), "cell")
             text = f"{prefix}The run ended before {count}: {_where(results.unmeasured)}"
             items.append(Item(f"{text}. bench --resume finishes it."))
-        elif not total and not results.leaks:
+        elif not total and not results.leaks and not results.proofs:
             items.append(Item(f"{prefix}These results hold no measurement."))
         items += [Item(prefix + text, bad=True) for text in broken_claims(results)]
+        items += [Item(prefix + text, bad=True) for text in failed_proofs(results)]
         items += [Item(prefix + warning) for warning in results.warnings]
     return [Section("problems", "Problems", items=tuple(items))] if items else []
 
