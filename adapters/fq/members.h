@@ -60,6 +60,11 @@ FQB_INLINE void fqb_pin(fqb_ctx *ctx, fqb_elt *r) { (void)ctx, fq_k_opaque(r); }
 FQB_INLINE void fqb_cswap(fqb_ctx *ctx, fqb_elt *a, fqb_elt *b, unsigned bit) {
   FQ_CALL(cswap, a, b, bit);
 }
+#define FQB_HAS_SELECT
+FQB_INLINE void fqb_select(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a, const fqb_elt *b,
+                           unsigned bit) {
+  FQ_CALL(select, r, a, b, bit);
+}
 FQ_UNARY(inv, inv, fqb_elt, fqb_elt)
 
 #ifdef FQ_HAS_ADD_LAZY

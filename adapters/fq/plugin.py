@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fqbench import version
 from fqbench.adapters.model import Bound, Routine, Variant
+from fqbench.api.invariants import representation
 from fqbench.build.cache import text_cached
 from fqbench.build.digests import digest, file_digest, source_files
 from fqbench.fields.model import Field
@@ -33,7 +34,7 @@ def variants(field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
     if not spec:
         return []
     kernels = catalog.candidates(spec, machine)
-    found = [variant(each, spec, machine) for each in kernels if wanted(each.name, each.default)]
+    found = [variant(x, field, spec, machine) for x in kernels if wanted(x.name, x.default)]
     listed = (
         each for each in catalog.with_arrays(spec, machine) if wanted(each.name, each.default)
     )
@@ -49,7 +50,7 @@ def unlisted(name: str, field: Field, machine: Machine) -> Variant | None:
             (_trial(name, array_variant(each, spec, machine), trial) for each in usual), None
         )
     kernel = catalog.find(spec, machine, name) if spec else None
-    return variant(kernel, spec, machine) if spec and kernel else None
+    return variant(kernel, field, spec, machine) if spec and kernel else None
 
 
 def _declarations(kernel: Kernel, spec: FieldSpec, machine: Machine) -> str:
@@ -59,7 +60,7 @@ def _declarations(kernel: Kernel, spec: FieldSpec, machine: Machine) -> str:
     return text_cached(key, lambda: kernel.emit(_TAG))
 
 
-def variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
+def variant(kernel: Kernel, field: Field, spec: FieldSpec, machine: Machine) -> Variant:
     operations = _ALWAYS | (kernel.extras & MEMBERS.keys())
     if "opaque_wide" in kernel.extras:
         operations.add("pin_wide")
@@ -82,6 +83,7 @@ def variant(kernel: Kernel, spec: FieldSpec, machine: Machine) -> Variant:
         default=kernel.default,
         focus=kernel.focus,
         radix_bits=kernel.radix_bits,
+        representation=representation(declarations, field),
     )
 
 

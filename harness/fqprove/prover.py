@@ -20,6 +20,13 @@ TIME_LIMIT = 60.0
 _FIRST_TRIALS, _LATER_TRIALS = 42, 3000
 
 
+def _withdrawn(findings: list[Finding], reason: str) -> list[Finding]:
+    return [
+        replace(x, verdict="unknown", reason=reason) if x.verdict == "proved" else x
+        for x in findings
+    ]
+
+
 class Prover:
     def __init__(self, claim: Claim, seconds: float = TIME_LIMIT) -> None:
         self.claim, self.seconds = claim, seconds
@@ -128,10 +135,7 @@ class Prover:
         for open_ in (x.function for x in findings if x.verdict != "proved" and bound != Bound()):
             if self.argue(open_, layout, bound, False, False).verdict != "proved":
                 reason = f"it is right within the bound, but {open_.meaning} may not keep that"
-                return bound, [
-                    replace(x, verdict="unknown", reason=reason) if x.verdict == "proved" else x
-                    for x in findings
-                ]
+                return bound, _withdrawn(findings, reason)
         return bound, findings
 
     def findings(self, wanted: Collection[Function]) -> list[Finding]:
@@ -148,15 +152,14 @@ class Prover:
             ]
             if not fitting:
                 raise Stuck("what `load` writes is beyond the declared bound")
-            if not stores(self.subject, layout, fitting[-1]):
-                told = bounds.describe(claim.field, layout, fitting[-1])
-                raise Stuck(
-                    f"`store` is wrong on some elements of {told}, or reads more than those"
-                )
             if bound := claim.bound:
                 found = [self._attempt(x, layout, bound)[0] for x in functions if x in wanted]
             else:
                 bound, found = self._search(functions, layout, fitting)
+            if not stores(self.subject, layout, bound):
+                found = _withdrawn(
+                    found, "`store` is wrong within the bound, or reads beyond the limbs"
+                )
         except Stuck as stuck:
             return [Finding(x, "unknown", reason=str(stuck)) for x in functions if x in wanted]
         told = bounds.describe(claim.field, layout, bound)

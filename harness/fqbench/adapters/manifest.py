@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
+from fqbench.adapters.representation import Declared
 from fqbench.contract.flat_towers import flat_tower
 from fqbench.contract.model import Routine, Variant
 from fqbench.contract.rust_members import manifest_source
@@ -54,6 +55,7 @@ class Entry:
     radix_by_words: bool = False
     # Each [[variant.routine]], still without its source, and an entry for its header and limits.
     routines: tuple[tuple[Routine, "Entry"], ...] = ()
+    representation: Declared = dataclasses.field(default_factory=Declared)
 
     def is_for(self, field: Field) -> bool:
         return field.kind in self.kinds or field in self.fields
@@ -97,6 +99,7 @@ class Entry:
             self.template,
             source=self.source(field),
             routines=routines,
+            representation=self.representation.for_field(field),
             radix_bits=by_words if self.radix_by_words else self.template.radix_bits,
         )
 

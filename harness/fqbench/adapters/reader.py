@@ -15,6 +15,7 @@ from fqbench.adapters.manifest import (
     Manifest,
     Tuning,
 )
+from fqbench.adapters.representation import read_representation
 from fqbench.contract import members
 from fqbench.contract.model import Bound, Routine, Variant
 from fqbench.fields.model import Field
@@ -41,7 +42,7 @@ _VARIANT_KEYS = (
     "name", "summary", "header", "language", "fields", "arch", "cpu", "requires", "specialize",
     "defines", "flags", "operations", "constant_time", "lanes", "bounds", "wide_terms", "mul_size",
     "called", "default", "focus", "workload", "radix_bits", "routine", "in_place", "power",
-    "order", *_LIMIT_KEYS,
+    "order", "representation", *_LIMIT_KEYS,
 )  # fmt: skip
 _ROUTINE_KEYS = (
     "tasks", "header", "calls", "transform", "own_root", "min_size", "max_size", "constant_time",
@@ -132,7 +133,7 @@ def _entry(keys: Keys, language: str) -> Entry:
     needs_header = template.operations or template.workload or "header" in keys.values
     entry = _limited(keys, template, _header(keys) if needs_header else "", *_fields(keys))
     routines = tuple(_routine(table, entry) for table in keys.tables("variant.routine"))
-    return dataclasses.replace(entry, routines=routines)
+    return dataclasses.replace(entry, routines=routines, representation=read_representation(keys))
 
 
 def _routine(keys: Keys, variant: Entry) -> tuple[Routine, Entry]:

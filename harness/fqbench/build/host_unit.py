@@ -51,7 +51,15 @@ def _linked_files(library: Library) -> list[Path]:
 
 
 def build_unit(unit: Unit) -> Path:
-    contestant = unit.contestant
+    contestant, programs = unit.contestant, list(unit.programs)
+    variant = contestant.variant
+    if variant.language == "rust":
+        return build_source(contestant, rust_source(variant, contestant.library.folder, programs))
+    return build_source(contestant, c_source(variant, programs))
+
+
+def build_source(contestant: Contestant, text: str) -> Path:
+    """`text` is in the variant's language."""
     library, cxx = contestant.library, contestant.variant.language == "c++"
     objects = [
         compile_cached(
@@ -62,10 +70,9 @@ def build_unit(unit: Unit) -> Path:
     runtime = ["-lstdc++"] if any(path.suffix in _CXX_SUFFIXES for path in library.sources) else []
     link: list[str | Path] = [*objects, *library.link_flags, *runtime]
     if contestant.variant.language == "rust":
-        text = rust_source(contestant.variant, library.folder, list(unit.programs))
         # rustc names the C library before these, so a static library needs it again.
         link = [*_link_flags(contestant), *link, "-lc"]
         return build_crate(contestant, text, link, _linked_files(library))
     command = [*_command(contestant, cxx, True), "-shared", *_link_flags(contestant)]
-    source = ("unit.cpp" if cxx else "unit.c", c_source(contestant.variant, list(unit.programs)))
+    source = ("unit.cpp" if cxx else "unit.c", text)
     return compile_cached(command, source, ".so", link, _linked_files(library))

@@ -23,6 +23,7 @@ COMMANDS = {
     "merge": "join the results files of a sharded run",
     "gen": "write a standalone C header for a field",
     "leak": "test whether an implementation's time depends on its operands",
+    "prove": "prove compiled arithmetic right for every operand",
     "new-adapter": "write a working adapter to start from",
     "doctor": "describe this machine and check the harness on it",
     "completion": "print a shell completion script",

@@ -245,7 +245,7 @@ def _starting(inputs: Sequence[Slot]) -> Iterator[str]:
             yield from (f"copy({_pointer(slot)}, from.add({at}));" for at, slot in run.items())
 
 
-def _runtime(name: str) -> str:
+def runtime_module(name: str) -> str:
     return f"#[path = {string_literal(data_folder('runner') / 'rust' / f'{name}.rs')}] mod {name};"
 
 
@@ -259,30 +259,42 @@ def _workload(name: str, in_place: bool) -> list[str]:
     modules = ("whole", "whole_in_place" if in_place else "whole_afresh")
     rounds = f"use {modules[1]} as rounds;"
     return [
-        *map(_runtime, modules),
+        *map(runtime_module, modules),
         rounds,
         *(f"const {name}: usize = {n};" for name, n in sizes.items()),
     ]
 
 
-def rust_source(variant: Variant, folder: Path, programs: Sequence[Program]) -> str:
-    """The root of a crate. The variant's source names its files from `folder`."""
-    lines = ["#![allow(static_mut_refs)]", "extern crate self as fqb;", _runtime("offered")]
+def _head(variant: Variant, folder: Path) -> list[str]:
+    lines = ["#![allow(static_mut_refs)]", "extern crate self as fqb;", runtime_module("offered")]
     lines += ["pub use offered::*;", "use std::cell::Cell;"]
     lines += [f"#[path = {string_literal(folder)}] mod variant {{", variant.source, "}"]
-    lines += [*_contract(variant), _runtime("unit"), f"const LANES: usize = {variant.lanes};"]
-    if variant.workload:
-        return "\n".join([*lines, *_workload(variant.workload, variant.in_place), ""])
-    if variant.arrays_only:
-        return "\n".join([*lines, *rust_routine(variant), _runtime("arrays"), ""])
-    lines += [_runtime("prelude"), "use {prelude::*, std::mem::MaybeUninit, unit::*};"]
+    lines += [*_contract(variant), runtime_module("unit")]
+    return [*lines, f"const LANES: usize = {variant.lanes};"]
+
+
+def rust_members_source(variant: Variant, folder: Path) -> list[str]:
+    """The start of a crate that calls the members as C would."""
+    lines = [*_head(variant, folder), runtime_module("prelude")]
+    lines.append("use {prelude::*, std::mem::MaybeUninit, unit::*};")
     absent = (name for name in ("Wide", "Fixed") if name not in rust_members.types(variant))
-    lines += [f"type {name} = u8;" for name in absent]
+    return [*lines, *(f"type {name} = u8;" for name in absent), *_wrappers(variant)]
+
+
+def rust_source(variant: Variant, folder: Path, programs: Sequence[Program]) -> str:
+    """The root of a crate. The variant's source names its files from `folder`."""
+    if variant.workload:
+        whole = _workload(variant.workload, variant.in_place)
+        return "\n".join([*_head(variant, folder), *whole, ""])
+    if variant.arrays_only:
+        lines = [*_head(variant, folder), *rust_routine(variant)]
+        return "\n".join([*lines, runtime_module("arrays"), ""])
+    lines = rust_members_source(variant, folder)
     if programs and programs[0].loops:
-        lines += [*_wrappers(variant), *rust_loops(variant, programs[0].form == "loop")]
-        return "\n".join([*lines, _runtime("array_loops"), _runtime("arrays"), ""])
-    lines.append(_runtime("interface"))
+        lines += rust_loops(variant, programs[0].form == "loop")
+        return "\n".join([*lines, runtime_module("array_loops"), runtime_module("arrays"), ""])
+    lines.append(runtime_module("interface"))
     printer = _Printer()
     table = [printer.program(number, program) for number, program in enumerate(programs)]
-    lines += [*_wrappers(variant), *itertools.chain(*printer.functions.values())]
+    lines += itertools.chain(*printer.functions.values())
     return "\n".join([*lines, f"static PROGRAMS: [Program; {len(table)}] = [", *table, "];", ""])

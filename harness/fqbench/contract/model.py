@@ -21,6 +21,18 @@ class Bound:
 
 
 @dataclass(frozen=True)
+class Representation:
+    """What a proof is told of an element of magnitude 1. The prover looks for what is left out."""
+
+    limb_bits: tuple[int, ...] = ()  # From one limb's weight to the next, over and over.
+    limb_max: int | None = None
+    value_max: int | None = None  # In a binary field: the bits that may be set.
+    strict: bool = True  # Magnitude m is below m·(max + 1). Otherwise it is at most m·max.
+    unbounded: bool = False  # Any limbs are valid, so no bound is looked for.
+    any_small: bool = False  # `mul_small` takes any 32 bits, though p be less.
+
+
+@dataclass(frozen=True)
 class NarrowHandicap:
     """It slows only one variant, in the fields that lie within all the ranges."""
 
@@ -75,6 +87,7 @@ class Variant:
     power: int = 1  # Of the reduced pairing, in what its workload returns.
     order: tuple[int, ...] = ()  # The power of w at each Fp2 coefficient, if not the trace's.
     flat: bool = False  # Its field is a tower, which it gets as one extension. The roster sets it.
+    representation: Representation = Representation()
 
     @property
     def arrays_only(self) -> bool:

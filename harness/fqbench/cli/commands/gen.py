@@ -20,6 +20,7 @@ from fqgen.request import FieldSpec
 
 EXAMPLES = """examples:
   fqbench gen 2^255-19 --tag c25519 -o c25519.h
+  fqbench gen p256 --prove --cxx clang++ --cflags=-O3 -o p256.h
   fqbench gen bls12-381-base --list
   fqbench gen bls12-381-base --tag fp --variant barrett -o fp.h
   fqbench gen 2^255-19 --tag c25519 --tune curve25519 -o c25519.h
@@ -57,6 +58,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     choice("--list", action="store_true", help="list the field's variants")
     add("--arrays", action="store_true", help="add vectors, NTTs, polynomials and matrices")
+    add("--prove", action="store_true", help="write it only if its compiled arithmetic is proved")
+    add("--cxx", action="append", default=[], metavar="COMPILER", help="what --prove builds with")
+    add("--cflags", action="append", default=[], metavar="FLAGS", help="default: -O2 -march=native")
     add("--variable-time", action="store_true", help="let --tune pick variable-time code")
     add("--mode", choices=("latency", "throughput"), default="latency", help="what --tune measures")
     add("--arch", choices=_FEATURES, help="whose assembly to include (default: this machine's)")
@@ -132,7 +136,29 @@ def _tuned(
     return None if failures else winner, lines
 
 
+def _proved(
+    arguments: argparse.Namespace, text: str, tag: str, kernel: Kernel, field: Field
+) -> bool:
+    from fqbench.api.header_proofs import header_proofs
+    from fqbench.api.proofs import usable
+    from fqbench.build.toolchain import host_toolchains
+    from fqbench.cli.proof_tables import table_lines
+
+    toolchains = map(usable, host_toolchains(arguments.cxx, arguments.cflags))
+    found = [x for each in toolchains for x in header_proofs(text, tag, kernel, field, each)]
+    print(*table_lines(found), sep="\n", file=sys.stderr)
+    if not (passes := all(proof.passes for proof in found)):
+        print("fqbench: the header is not written", file=sys.stderr)
+    return passes
+
+
 def run(arguments: argparse.Namespace) -> int:
+    if (arguments.cxx or arguments.cflags) and not arguments.prove:
+        raise InputError(
+            "--cxx and --cflags are for --prove; a header is the same for any compiler"
+        )
+    if arguments.prove and (arguments.target or arguments.arrays):
+        raise InputError(f"--prove does not cover --{'arrays' if arguments.arrays else 'target'}")
     field, machine = parse_field(arguments.field), _machine(arguments)
     spec, kernels = kernels_for(field, machine)
     variant = (arguments.variant or "").removeprefix("fq/") or None
@@ -149,7 +175,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("give --tag, which the header's names begin with")
     command = shlex.join(["fqbench", *arguments.words])
     try:
-        text = header.wrap(catalog.choose(spec, machine, variant), spec, tag, command)
+        kernel = catalog.choose(spec, machine, variant)
+        text = header.wrap(kernel, spec, tag, command)
     except ValueError as error:
         raise InputError(str(error)) from None
     if arguments.tune is not None:
@@ -158,6 +185,9 @@ def run(arguments: argparse.Namespace) -> int:
             return 1
         comment = "".join(f" * {line.replace('*', '')}\n" for line in lines)
         text = f"{header.wrap(winner, spec, tag, command)}\n/*\n{comment} */\n"
+        kernel = winner
+    if arguments.prove and not _proved(arguments, text, tag, kernel, field):
+        return 1
     if out:
         out.parent.mkdir(parents=True, exist_ok=True)
         write_whole(out, text)

@@ -11,7 +11,9 @@ static void choose_fault(void) {
 }
 
 static __attribute__((noinline)) int fault(const char *name) {
-  return name[0] == chosen_fault[0] && !strcmp(name, chosen_fault);
+  size_t i = 0; /* The prover follows this loop, but not every C library's strcmp. */
+  while (name[i] && name[i] == chosen_fault[i]) i++;
+  return name[i] == chosen_fault[i];
 }
 
 /* The members are called, which keeps the build short. */
