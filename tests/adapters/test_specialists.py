@@ -10,8 +10,9 @@ from fqbench.plan.suites import load_suite
 from fqbench.system.cpu import host_machine
 from fqbench.system.locations import data_folder
 from support.running import ROOT, fqbench
-from support.rust.tools import needs_cargo
+from support.rust.tools import needs_rust_for
 
+needs_cargo = needs_rust_for(data_folder("adapters") / "plonky3")  # It needs the latest.
 CURVES, TOWERS = ("bn254", "bls12-381"), ("fp6", "fp12")
 HAS_MCL = host_machine().arch == "x86_64"
 FIELDS = {

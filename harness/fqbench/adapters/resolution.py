@@ -92,7 +92,7 @@ def _feature_flag(feature: str) -> str:
 
 def _require_rust(manifest: Manifest, build: Build) -> None:
     try:
-        find_rust()
+        find_rust(manifest.folder)
     except NoRustError as error:
         raise UnavailableError(str(error)) from None
     if build.named and not (manifest.pkg_config or manifest.libraries):

@@ -2,8 +2,10 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
+import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,7 +14,6 @@ from fqbench.contract.model import Contestant, Toolchain
 from fqcore.records import CompilerInfo
 
 OLDEST = (1, 85)  # For the 2024 edition.
-HOW_TO_GET = "install Rust 1.85 or later with rustup, or conda-forge's rust"
 
 
 class NoRustError(Exception):
@@ -27,30 +28,49 @@ class Rust:
     host: str
 
 
-def find_rust() -> Rust:
-    """From PATH, or from where rustup installs. Raises NoRustError."""
+def _version(text: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", text)[:2]))
+
+
+def _oldest_for(adapter: Path) -> tuple[int, ...]:
+    try:
+        package = tomllib.loads((adapter / "Cargo.toml").read_text("utf-8-sig"))["package"]
+        return max(OLDEST, _version(package["rust-version"]))
+    except (OSError, ValueError, KeyError, TypeError):  # A faulty file is for the build to report.
+        return OLDEST
+
+
+def find_rust(adapter: Path | None = None) -> Rust:
+    """From PATH, or from where rustup installs. Raises NoRustError.
+
+    It must meet the `rust-version` in the Cargo.toml of the adapter, if one is given.
+    """
+    oldest = _oldest_for(adapter) if adapter else OLDEST
+    advice = f"install Rust {oldest[0]}.{oldest[1]} or later with rustup, or conda-forge's rust"
     home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
     path = os.pathsep.join([os.environ.get("PATH", ""), str(home / "bin")])
     cargo, rustc = (shutil.which(name, path=path) for name in ("cargo", "rustc"))
     if not cargo or not rustc:
-        raise NoRustError(f"there is no {'rustc' if cargo else 'cargo'}; {HOW_TO_GET}")
-    return _described(cargo, rustc)
+        raise NoRustError(f"there is no {'rustc' if cargo else 'cargo'}; {advice}")
+    if not (rust := _described(cargo, rustc)):
+        raise NoRustError(f"{rustc} does not run; {advice}")
+    if _version(release := rust.description.split()[1]) < oldest:
+        raise NoRustError(f"rustc {release} is too old; {advice}")
+    return rust
 
 
 @cache
-def _described(cargo: str, rustc: str) -> Rust:
+def _described(cargo: str, rustc: str) -> Rust | None:
     # rustup chooses a version by the current folder, so ask it once and keep to the answer.
     def ask(*options: str) -> list[str]:
         done = subprocess.run([rustc, *options], capture_output=True, text=True, check=False)
-        if done.returncode or not done.stdout.strip():
-            raise NoRustError(f"{rustc} does not run; {HOW_TO_GET}")
-        return done.stdout.splitlines()
+        return [] if done.returncode else done.stdout.strip().splitlines()
 
-    description, *lines = ask("--version", "--verbose")
+    if not (about := ask("--version", "--verbose")) or not (root := ask("--print", "sysroot")):
+        return None
+    description, *lines = about
     facts = dict(line.split(": ", 1) for line in lines if ": " in line)
-    if tuple(map(int, facts["release"].split(".")[:2])) < OLDEST:
-        raise NoRustError(f"rustc {facts['release']} is too old; {HOW_TO_GET}")
-    own = str(Path(ask("--print", "sysroot")[0], "bin"))
+    own = str(Path(root[0], "bin"))
     cargo, rustc = (
         shutil.which("cargo", path=own) or cargo,
         shutil.which("rustc", path=own) or rustc,

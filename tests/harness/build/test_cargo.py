@@ -42,6 +42,14 @@ def product(*arguments):
 
 
 @needs_cargo
+def test_a_rust_that_is_too_old_for_the_adapter_is_named(mine):
+    (mine / "Cargo.toml").write_text('[package]\nname = "mine"\nrust-version = "1.1000.1"\n')
+    done = fqbench(*words(mine))
+    assert done.code == 2
+    assert "is too old; install Rust 1.1000 or later" in done.err
+
+
+@needs_cargo
 def test_only_an_edit_rebuilds(mine, monkeypatch):
     assert product(mine) == 15
     with monkeypatch.context() as patch:

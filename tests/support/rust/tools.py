@@ -8,10 +8,13 @@ from fqbench.build.rustc import NoRustError, find_rust
 
 ADAPTERS = Path(__file__).with_name("adapters")
 
-try:
-    find_rust()
-    _lack = ""
-except NoRustError as error:
-    _lack = str(error)
 
-needs_cargo = pytest.mark.skipif(bool(_lack), reason=_lack)
+def needs_rust_for(adapter):
+    try:
+        find_rust(adapter)
+    except NoRustError as error:
+        return pytest.mark.skip(reason=str(error))
+    return pytest.mark.skipif(False, reason="")
+
+
+needs_cargo = needs_rust_for(None)
