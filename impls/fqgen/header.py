@@ -14,6 +14,11 @@ __all__ = ["generate", "prelude", "wrap"]
 
 PORTABLE = Machine("portable")
 _CONSTANT_TIME = "The running time is independent of elements, if that of the multiplier is."
+_BLINDED = (
+    "The blinding of inv and batch_inv is safe only with your own FQ_RANDOM(bytes, count), defined "
+    "before this file to fill a buffer from a cryptographic generator. Without it the blind can "
+    "be predicted. inv_blinded is safe only with a secret, uniform, nonzero blind."
+)
 _ARRAYS = (
     "Arrays may overlap only where a function says so. Nothing allocates: a plan and a scratch "
     "space come from malloc or the like, and are quickest at a multiple of 64, as arrays are. "
@@ -46,6 +51,7 @@ def _banner(kernel: Kernel, field: FieldSpec, module: Module, tag: str, command:
         f"Arithmetic in {_describe(field)}.",
         f"Variant {kernel.name}: {kernel.summary.rstrip('.')}.",
         f"NOT constant-time: {leaky}." if leaky else _CONSTANT_TIME,
+        *[_BLINDED] * ("inv_blinded" in module.exports),
         "The destination comes first, and any arguments may alias. Bytes are little-endian. "
         "Define FQ_VERIFY to assert the invariants, and FQ_PORTABLE to leave out the assembly.",
         *[_ARRAYS] * kernel.arrays,

@@ -1,22 +1,52 @@
-"""Whether an element is 0 or 1, in constant time."""
+"""Comparisons of elements, in constant time."""
 
+from fqgen.algorithms.canonical import Canonical
+from fqgen.fields.field import AnyField
 from fqgen.fields.layout import Layout
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Function
 from fqgen.ir.places import Place
-from fqgen.ir.types import UNSIGNED
+from fqgen.ir.types import INT, UNSIGNED, Word
 from fqgen.ir.values import Value, Words
+
+
+def is_nought(code: Builder, x: Value) -> Value:
+    """1 if a word is 0, else 0, in its type."""
+    assert isinstance(x.type, Word)
+    either = code.apply("hide", x | code.apply("hide", 0 - x))
+    return either >> x.type.bits - 1 ^ 1
+
+
+def all_nought(code: Builder, words: Place, count: int, first: Value) -> Value:
+    """Whether `first` and the words from the second on are all 0."""
+    assert isinstance(first.type, Word)
+    found = code.cell("found", first, first.type)
+    for i in code.loop(count, start=1):
+        code.store(found, code.load(found) | code.load(words[i]))
+    return is_nought(code, code.load(found))
 
 
 def equals_bit(field: Layout) -> Function:
     def program(code: Builder, a: Place, bit: Value) -> Words:
-        word = field.integer_word
         field.call(code, "to_integer", words := field.integer(code), a)
-        found = code.cell("found", code.load(words[0]) ^ code.convert(bit, word), word)
-        for i in code.loop(field.integer_words, start=1):
-            code.store(found, code.load(found) | code.load(words[i]))
-        difference = code.load(found)
-        either = code.apply("hide", difference | code.apply("hide", 0 - difference))
-        return [code.convert(either >> word.bits - 1 ^ 1, UNSIGNED)]
+        first = code.load(words[0]) ^ code.convert(bit, field.integer_word)
+        return [code.convert(all_nought(code, words, field.integer_words, first), UNSIGNED)]
 
     return field.helper("equals", "1 if a is the element `bit`, else 0.", "a bit", program)
+
+
+def comparisons(field: AnyField) -> dict[str, Function]:
+    """`is_zero` and `equal`."""
+    form = Canonical(field)
+
+    def vanishes(code: Builder, a: Place) -> Words:
+        words = form.words(code, a)
+        return [code.convert(all_nought(code, words, form.size, code.load(words[0])), INT)]
+
+    is_zero = field.define("is_zero", vanishes)
+
+    def equal(code: Builder, a: Place, b: Place) -> Words:
+        field.call(code, "sub", difference := field.local(code, "difference"), a, b)
+        return code.call(is_zero, difference)
+
+    return {"is_zero": is_zero, "equal": field.define("equal", equal)}

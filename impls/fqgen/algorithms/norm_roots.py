@@ -1,6 +1,6 @@
 """Square roots and the quadratic character in an extension, from those of its norm to a subfield.
 
-Tonelli and Shanks's method then meets only the power of 2 that divides p − 1.
+The method of roots.py then meets only the power of 2 that divides p − 1.
 """
 
 from collections.abc import Mapping
@@ -111,7 +111,7 @@ def _even(field: Quotient[Any], invert: Callee) -> dict[str, Function]:
         field.call(code, "add", x, a, s)
         for term in (x, s):
             field.call(code, "add", u, u, term)
-        non_square = code.convert(*below.call(code, "legendre", u), UNSIGNED) >> 1 & 1
+        non_square = code.convert(below.call(code, "legendre", u)[0], UNSIGNED) >> 1 & 1
         for each in (x, u, u):
             field.call(code, "product", y, each, t)
             field.call(code, "select", each, each, y, non_square)

@@ -36,12 +36,12 @@ def _jacobi(a: int, n: int) -> int:
     return sign if n == 1 else 0
 
 
-def _power(field: Constants, element: int, exponent: int) -> int:
+def power(field: Constants, element: int, exponent: int) -> int:
     """In the least level that has the element."""
     if not field.tails:
         return pow(element, exponent, field.p)
     if element < (order := field.p**field.below.degree):
-        return _power(field.below, element, exponent % (order - 1))
+        return power(field.below, element, exponent % (order - 1))
     return field.integer(field.power(field.coordinates(element), exponent))
 
 
@@ -53,9 +53,8 @@ def _non_square(field: Constants) -> int:
         return next(z for z in count(2) if _jacobi(z, p) == -1)
     if len(field.tails[-1]) % 2:
         return _non_square(field.below)
-    return next(
-        z for z in count(p**field.below.degree) if _power(field, z, p**field.degree // 2) != 1
-    )
+    first: int = p**field.below.degree
+    return next(z for z in count(first) if power(field, z, p**field.degree // 2) != 1)
 
 
 @cache
@@ -64,7 +63,7 @@ def two_part(field: Constants) -> TwoPart:
     adicity = (order & -order).bit_length() - 1
     odd = order >> adicity
     return TwoPart(
-        odd, adicity, _power(field, _non_square(field), odd) if adicity > 1 else field.p - 1
+        odd, adicity, power(field, _non_square(field), odd) if adicity > 1 else field.p - 1
     )
 
 
@@ -72,5 +71,5 @@ def roots_of_unity(field: Constants, most: int) -> Roots:
     """The power of the two-part's root whose adicity is at most `most`."""
     whole = two_part(field)
     adicity = min(whole.adicity, most)
-    root = _power(field, whole.root, 1 << whole.adicity - adicity)
-    return Roots(adicity, root, _power(field, root, (1 << adicity) - 1))
+    root = power(field, whole.root, 1 << whole.adicity - adicity)
+    return Roots(adicity, root, power(field, root, (1 << adicity) - 1))

@@ -1,5 +1,6 @@
 """Square roots and the quadratic character, in a field of odd order m·2^s + 1 with m odd."""
 
+from fqgen.algorithms.logarithms import Logarithms
 from fqgen.algorithms.powers import fixed_power
 from fqgen.algorithms.residues import TwoPart
 from fqgen.fields.field import AnyField
@@ -37,28 +38,17 @@ def root_functions(field: AnyField, group: TwoPart, equals: Function) -> dict[st
         return [one + one + zero - 1]
 
     def sqrt(code: Builder, r: Place, a: Place) -> Words:
-        """Tonelli and Shanks, with every turn taken. x² = a·b throughout.
-
-        At turn k, z has order 2^k and, if a is a square, the order of b divides 2^(k−1). If it is
-        2^(k−1), that of b·z² is less.
-        """
-        x, b, t = (field.local(code, name) for name in "xbt")
+        """x² = a·b, and b = g^e in the group of order 2^s. So a root is x/g^(e/2), if e is even."""
+        x, b = field.local(code, "x"), field.local(code, "b")
         code.call(odd_powers, x, b, a)
         if group.adicity > 1:
-            z = field.local(code, "z", group.root)
-            for k in code.loop(group.adicity + 1, start=2, downwards=True):
-                code.store(t, code.load(b))
-                for _ in code.loop(k, start=2):
-                    field.call(code, "square", t, t)
-                (keep,) = code.call(equals, t, 1)
-                field.call(code, "product", t, x, z)
-                field.call(code, "select", x, t, x, keep)
-                field.call(code, "square", z, z)
-                field.call(code, "product", t, b, z)
-                field.call(code, "select", b, t, b, keep)
-        found = code.call(equals, b, 1)[0] | code.call(equals, b, 0)[0]
-        field.set(code, t, 0)
-        field.call(code, "select", r, t, x, found)
+            logarithms = Logarithms(field, group)
+            logarithms.divide(code, x, 0, logarithms.halved(code, b), logarithms.count)
+        field.call(code, "square", b, x)
+        field.call(code, "sub", b, b, a)
+        (found,) = code.call(equals, b, 0)
+        field.set(code, b, 0)
+        field.call(code, "select", r, b, x, found)
         return [code.convert(found, INT)]
 
     return {

@@ -5,19 +5,26 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fqgen.algorithms.batch import batch_inverse
-from fqgen.algorithms.comparison import equals_bit
+from fqgen.algorithms.comparison import comparisons, equals_bit
 from fqgen.algorithms.conjugate_powers import conjugate_power
+from fqgen.algorithms.conversions import conversions
 from fqgen.algorithms.norm_roots import roots
 from fqgen.algorithms.powers import power
+from fqgen.algorithms.self_test import self_test
 from fqgen.fields.extension.quotient import Quotient
 from fqgen.fields.field import AnyField
-from fqgen.fields.signatures import BASIC, SIGNATURES
+from fqgen.fields.signatures import BASIC, FOR_HARNESS, SIGNATURES
 from fqgen.ir.functions import Callee, Definition, Module
 from fqgen.kernel import Kernel
 from fqgen.printers.c.module import declarations
 from fqgen.request import Binary, FieldSpec, Machine
 
 DERIVED = frozenset({"pow", "batch_inv", "sqrt", "legendre"})
+# What calls each of these. They take variable time where a product does and there is a radix.
+_CALLERS = {
+    "from_bytes": {"from_bytes_be", "from_bytes_checked", "set_u64"},
+    "to_bytes": {"to_bytes_be", "is_odd"},
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ def _derived(part: Part, spec: FieldSpec) -> dict[str, Callee]:
     found: dict[str, Callee] = {
         "pow": conjugate_power(held) if isinstance(held, Quotient) else power(held),
         "batch_inv": batch_inverse(held, invert, equals_bit(held)),
+        **comparisons(held),
+        **conversions(held),
     }
     return (
         found if isinstance(spec, Binary) else {**found, **roots(held, part.steady_inv or invert)}
@@ -46,9 +55,11 @@ def _derived(part: Part, spec: FieldSpec) -> dict[str, Callee]:
 
 def module(part: Part, spec: FieldSpec | None) -> Module:
     held, offers = part.field, (BASIC | part.field.offers) - part.withheld
+    offers -= FOR_HARNESS if spec else set()
     functions = {name: held.function(name) for name in offers} | dict(part.functions)
     if spec and held.lanes == 1:
         functions |= _derived(part, spec)
+        functions["self_test"] = self_test(held, functions)
     exports: dict[str, Definition] = {"elt": held.element}
     if held.wide and "mul_wide" in offers:
         exports["wide"] = held.wide
@@ -91,4 +102,6 @@ def kernel(
         mul_size=held.mul_size,
         radix_bits=held.radix_bits,
     )
-    return replace(made, **facts)
+    made = replace(made, **facts)
+    leaky = made.variable_time
+    return replace(made, variable_time=leaky.union(*(_CALLERS.get(each, ()) for each in leaky)))

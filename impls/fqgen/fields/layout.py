@@ -85,8 +85,8 @@ class Layout(ABC):
         def parameter(name: str, kind: str) -> Storage:
             if kind in ("count", "power"):
                 return public(name, SIZE if kind == "count" else UNSIGNED)
-            if kind == "k":
-                return given(name, U32)
+            if kind in ("k", "u64"):
+                return given(name, U32 if kind == "k" else U64)
             if kind == "bit":
                 return given(name, UNSIGNED, 1 if self.lanes == 1 else None)
             held, role = pointers[kind]

@@ -18,8 +18,14 @@ class Signature:
 _UNARY, _BINARY = "r a", "r a b:a"
 
 SIGNATURES = {
+    "zero": Signature("r", "r = 0"),
+    "one": Signature("r", "r = 1"),
+    "set_u64": Signature("r k:u64", "r = k, for any k", "static"),
     "from_bytes": Signature("r bytes", "Reads an integer, and reduces it.", "called"),
     "to_bytes": Signature("bytes:out_bytes a", "Writes the canonical integer.", "called"),
+    "from_bytes_checked": Signature("r bytes", "1, or 0 with r = 0 for p or more.", "static"),
+    "from_bytes_be": Signature("r bytes", "Big-endian from_bytes.", "static"),
+    "to_bytes_be": Signature("bytes:out_bytes a", "Big-endian to_bytes.", "static"),
     "from_coefficients": Signature(
         "r bytes", "Reads each coefficient from whole 64-bit words, the constant first.", "static"
     ),
@@ -55,8 +61,14 @@ SIGNATURES = {
     "frobenius": Signature("r a k:power", "r = a^(p^k). The time depends on k."),
     "trace": Signature(_UNARY, "r = Tr(a), which is 0 or 1", "static"),
     "solve": Signature(_UNARY, "r*r + r = a, if a has trace 0. r has no constant term.", "called"),
+    "is_zero": Signature("a", "1 if a is 0, else 0.", "static"),
+    "equal": Signature("a b:a", "1 if a is b, else 0.", "static"),
+    "is_odd": Signature("a", "The low bit of the canonical integer.", "static"),
+    "cneg": Signature("r a bit", "r = a if bit is 0, and -a if it is 1"),
     "select": Signature("r a b:a bit", "r = a if bit is 0, and b if it is 1"),
     "cswap": Signature("a:both b:both bit", "Exchanges a and b if bit is 1, and not if it is 0."),
+    "wipe": Signature("a:r", "Overwrites a with 0, even if it is never read again.", "static"),
+    "self_test": Signature("", "1 if the arithmetic gives its known answers, else 0.", "static"),
     "opaque": Signature(
         "a:both", "No instructions, but the compiler must compute a, and forgets it."
     ),
@@ -93,4 +105,5 @@ BASIC = frozenset(
 )
 LAZY = frozenset({"add_lazy", "sub_lazy", "carry"})
 WIDE = frozenset({"mul_wide", "sqr_wide", "add_wide", "reduce", "opaque_wide"})
+FOR_HARNESS = frozenset({"opaque_wide"})  # An exported header goes without.
 PRODUCTS = frozenset({"mul", "sqr", "mul_wide", "sqr_wide", "reduce"})

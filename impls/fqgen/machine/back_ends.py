@@ -16,10 +16,11 @@ from fqgen.machine.schedule import scheduled
 from fqgen.machine.x86_64 import X86, X86Adx
 
 # By what each needs of the user's compiler, the best first. Each need implies the next.
-_ASSEMBLY: Mapping[str, Mapping[str, type[Expansions]]] = {
+_ASSEMBLY: dict[str, Mapping[str, type[Expansions]]] = {
     "x86_64": {"x86_64_adx": X86Adx, "x86_64": X86},
     "aarch64": {"aarch64": AArch64},
 }
+_ASSEMBLY["all"] = {**_ASSEMBLY["x86_64"], **_ASSEMBLY["aarch64"]}
 
 
 def _rules(on_words: type[Expansions], code: Lowering, word: Word) -> Expansions:

@@ -1,8 +1,8 @@
-"""`pow`, `sqrt`, `legendre` and `batch_inv`, which a header derives from its kernel's functions."""
+"""What a header derives from its kernel's functions: powers, roots, comparisons and encodings."""
 
 import pytest
 
-from fqgen.request import Binary, Extension, Machine
+from fqgen.request import Binary, Extension, Machine, Tower
 from support.kernels.cases import case, variants
 from support.kernels.primes import GOLDILOCKS, NAMED, P224
 from support.kernels.rig import check
@@ -23,6 +23,14 @@ def derived(cases):
 def test_over_the_default_kernels(tmp_path):
     cases = [case(field, machine=Machine("portable")) for field in (*PRIMES, *OTHERS)]
     check(derived(cases), "unoptimised", tmp_path, rounds=6)
+
+
+@pytest.mark.parametrize("word_bits", [64, pytest.param(32, marks=pytest.mark.sweep)])
+def test_roots_with_every_shape_of_table(word_bits, tmp_path):
+    """Digits that do not fill their last window, a table that is cut down, and an extension."""
+    fields = [97, 15 * 2**27 + 1, 3 * 2**189 + 1, 3 * 2**534 + 1, Tower(2**13 - 1, ((3, 5),))]
+    cases = [case(field, machine=Machine("portable", word_bits)) for field in fields]
+    check([each.only("sqrt") for each in cases], "unoptimised", tmp_path, rounds=8)
 
 
 @pytest.mark.sweep

@@ -13,7 +13,7 @@ from support.kernels.cases import variants
 
 def callers(case, text, compiler):
     """Each documented function -> the documented ones that it reaches, when nothing is inlined."""
-    names = [name for name, row in case.rows.items() if not row.body]
+    names = [name for name, row in case.rows.items() if not row.body and name != "self_test"]
     uses = "".join(f"__typeof__(fq_t_{name}) *use_{name} = fq_t_{name};\n" for name in names)
     listing = output_of(text + uses, f"{compiler} -O0 -ftoplevel-reorder", "-S", "-o-")
     bodies = re.findall(r"(?ms)^\s*\.type\s+(\w+),\s*@function$(.*?)^\s*\.size", listing)

@@ -30,7 +30,7 @@ def computes(tag, statements, expected):
 
 
 def uses_everything(tag, p):
-    wide = "@wide u, v; @mul_wide(&u, &x, &x); @sqr_wide(&v, &x); @opaque_wide(&v)"
+    wide = "@wide u, v; @mul_wide(&u, &x, &x); @sqr_wide(&v, &x)"
     return (
         computes(tag, "@inv(&r, &x)", pow(3, -1, p))
         + computes(tag, "@batch_inv(&r, &x, 1)", pow(3, -1, p))
@@ -40,7 +40,7 @@ def uses_everything(tag, p):
 
 @pytest.mark.parametrize(("build", "order"), [(BUILDS[0], 1), (BUILDS[1], -1)], ids=["c", "c++"])
 def test_documented_names_that_are_spelt_alike_keep_both_meanings(build, order, tmp_path):
-    tags = ["fp_batch", "fp_mul", "fp_sqr", "fp_add", "fp_opaque"]
+    tags = ["fp_batch", "fp_mul", "fp_sqr", "fp_add"]
     headers = [header.generate(LARGE, "fp"), *(header.generate(SMALL, tag) for tag in tags)]
     body = uses_everything("fp", LARGE.p) + "".join(uses_everything(t, SMALL.p) for t in tags)
     for tag in ("fp_from", "fp_to"):
@@ -80,6 +80,15 @@ def test_a_macro_with_two_meanings_has_neither(tag, macro, order, tmp_path):
     check(tmp_path, headers, computes("e", "@sqr(&r, &x)", 9) + computes(tag, "@neg(&r, &x)", 248))
     with pytest.raises(AssertionError, match="defined_by_two_headers"):
         check(tmp_path, headers, f"return {macro};")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_nor_has_a_function_whose_two_meanings_take_as_many_arguments(order, tmp_path):
+    headers = [header.generate(SMALL, tag) for tag in ("k", "k_is")][::order]
+    check(tmp_path, headers, "if (!fq_k_self_test() || !fq_k_is_self_test()) return 1;")
+    check(tmp_path, [header.generate(SMALL, "k_is")], computes("k_is", "@zero(&r)", 0))
+    with pytest.raises(AssertionError, match="defined_by_two_headers"):
+        check(tmp_path, headers, "fq_k_elt a = {{0}}; fq_k_is_zero(&a);")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,10 @@ from support.kernels.functions import FUNCTIONS
 from support.kernels.reference import reference
 
 _ALWAYS = frozenset({"add", "sub", "neg", "mul", "sqr", "inv", "select", "cswap", "opaque"})
+SMALL_API = frozenset(
+    {"zero", "one", "set_u64", "is_zero", "equal", "is_odd", "cneg", "wipe", "self_test"}
+    | {"from_bytes_checked", "from_bytes_be", "to_bytes_be"}
+)
 _INVERSIONS = ("inv", "inv_blinded")
 _SATURATED = re.compile(
     r"(montgomery(?:-redundant|-prescaled)?|barrett|pseudo-mersenne(?:-lazy)?|solinas)(?:-|$)"
@@ -54,12 +58,18 @@ class Case:
     def derived(self):
         if self.kernel.lanes > 1 or self.kernel.run_time_modulus:
             return frozenset()
-        return frozenset({"pow", "batch_inv", *(("sqrt", "legendre") * (self.reference.p > 2))})
+        return SMALL_API | {"pow", "batch_inv", *(("sqrt", "legendre") * (self.reference.p > 2))}
+
+    @property
+    def exported(self):
+        """Whether it is tried as a header, and not as the harness has it."""
+        return bool(self.functions & self.derived)
 
     @property
     def rows(self):
         """Name -> its row of the table, for all that a script may call."""
         names = {*self.functions, "from_bytes", "to_bytes", "assign"}
+        names -= {"opaque_wide"} if self.exported else set()
         names |= {"setup", "bytes"} if self.kernel.run_time_modulus else set()
         names |= {"hold", "held"} if self.representation else set()
         return {f.name: f for f in FUNCTIONS if f.name in names and f.when(self.reference)}

@@ -42,6 +42,12 @@ __attribute__((unused)) static const uint8_t *secret_input(void) {
   return input;
 }
 
+__attribute__((unused)) static uint64_t secret_word(void) {
+  uint64_t word = 0;
+  for (int i = 8; i--;) word = word << 8 | secret_input()[i];
+  return word;
+}
+
 __attribute__((unused)) static void answer(int32_t value) { give(&value, sizeof value); }
 
 __attribute__((unused)) static void hold(void *element, size_t size) {

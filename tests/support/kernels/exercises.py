@@ -38,6 +38,8 @@ def script_for(case, rounds, most=None):
             _try(script, row, rng, A)
     if "batch_inv" in case.functions:
         _batches(script, rng)
+    if "self_test" in case.functions:
+        script.call("self_test")
     return script
 
 
@@ -79,7 +81,7 @@ def _try(script, row, rng, second):
             "m": iter([rng.getrandbits(script.lanes)] if "m" in letters else ()),
             **dict.fromkeys("ax", (copies.get(each, each) for each in operands)),
             **dict.fromkeys(
-                "knipo", (x * script.lanes if isinstance(x, list) else x for x in others)
+                "knipoK", (x * script.lanes if isinstance(x, list) else x for x in others)
             ),
         }
         arguments = [next(sources[letter]) for letter in letters]
@@ -108,7 +110,8 @@ def _wide(script, rng):
     most = script.case.kernel.wide_terms
     script.call("mul_wide", 0, A, B)
     script.call("sqr_wide", 1, A)
-    script.call("opaque_wide", 0)
+    if "opaque_wide" in script.rows:
+        script.call("opaque_wide", 0)
     script.call("add_wide", 1, 0, 1)
     if "sub_wide" in script.case.functions and (name := rng.choice(["sub_wide", "add_t_wide", ""])):
         script.call(name, *rng.choice([(1, 0, 1), (1, 1, 0), (1, 1, 1)]))

@@ -6,6 +6,7 @@ A signature has a letter for each argument.
     R A     an array of elements that is written, or read. A script passes a range of registers.
     W w     an unreduced value that is written, or read. A script passes its register.
     k n     a number that is secret, or public.
+    K       a secret number of 64 bits. A script passes its bytes, as for i.
     m       a secret mask. The meaning takes the lane's bit.
     i p     bytes that are read: secret, or public. A script passes a list of each lane's.
     o       bytes that are written. A script passes, and the meaning takes, how many a lane has.
@@ -73,6 +74,29 @@ def _exponents(f, rng, a):
         [b"\xff" * f.size, rng.randbytes(f.size)] if f.degree > 1 < f.p - 1 and f.size < 100 else []
     )
     return [([e], len(e)) for e in (b"", b"\0\0", b"\1", b"\xff", rng.randbytes(9), *whole)]
+
+
+def _words(f, rng, a):
+    edges = (2**64 - 1, 2**63, f.p % 2**64, rng.getrandbits(64), f.leave(a) % 2**64)
+    return [([k.to_bytes(8, "little")],) for k in edges]
+
+
+def _encodings(f, rng, a):
+    top = 256**f.size - 1
+    numbers = (f.leave(a), f.order + f.leave(a), f.order + 256 ** rng.randrange(f.size), top)
+    return [([min(n, top).to_bytes(f.size, "little")],) for n in numbers]
+
+
+def _checked(f, data):
+    number = int.from_bytes(data, "little")
+    return (1, f.enter(number)) if number < f.order else (0, f.enter(0))
+
+
+def _sign(f, a):
+    number = f.leave(a)
+    while f.p > 2 and number and number % f.p == 0:
+        number //= f.p
+    return number % f.p % 2
 
 
 _CHAIN = """{
@@ -150,6 +174,26 @@ FUNCTIONS = (
         FEW,
         when=_odd,
     ),
+    Function("zero", "r", lambda f: f.enter(0), FEW),
+    Function("one", "r", lambda f: f.enter(1), FEW),
+    Function("set_u64", "rK", lambda f, k: f.small(int.from_bytes(k, "little")), FEW, _words),
+    Function("is_zero", "=a", lambda f, a: int(f.leave(a) == 0)),
+    Function("equal", "=aa", lambda f, a, b: int(f.leave(a) == f.leave(b))),
+    Function("is_odd", "=a", _sign, FIRSTS),
+    Function("cneg", "ram", lambda f, a, bit: f.neg(a) if bit else a),
+    Function("from_bytes_checked", "=ri", _checked, FEW, _encodings),
+    Function(
+        "from_bytes_be", "ri", lambda f, x: f.element(int.from_bytes(x, "big")), FEW, _encodings
+    ),
+    Function(
+        "to_bytes_be",
+        "oa",
+        lambda f, size, a: f.leave(a).to_bytes(size, "big"),
+        FEW,
+        lambda f, rng, a: [(f.size,)],
+    ),
+    Function("wipe", "x", lambda f, a: f.enter(0), FEW),
+    Function("self_test", "=", lambda f: 1, None),
     # A modulus at run time.
     Function("setup", "=pn", lambda f, data, n: 1, None),
     Function("bytes", "=", lambda f: (f.size + 7) // 8 * 8, None),

@@ -30,6 +30,7 @@ _ARGUMENTS = {
     **dict.fromkeys("km", "secrets[{}]"),
     "n": "command.numbers[{}]",
     "i": "secret_input()",
+    "K": "secret_word()",
     "p": "input",
     "o": "output",
 }
@@ -91,7 +92,7 @@ def source_for(scripts):
 
 @lru_cache(64)
 def _text(case, tag):
-    if case.functions & case.derived:
+    if case.exported:
         return header.wrap(case.kernel, case.field, tag)
     return case.kernel.emit(tag)
 

@@ -58,7 +58,7 @@ class Script:
                 inputs.append([argument >> lane & 1 for lane in range(lanes)])
             elif letter in "kno":
                 inputs.append([argument] * lanes)
-            elif letter in "ip":
+            elif letter in "ipK":
                 inputs.append(argument)
                 data, argument = b"".join(argument), 0
             if letter == "o":

@@ -18,7 +18,9 @@ from fqgen.ir.places import Place
 from fqgen.ir.types import Record
 from fqgen.ir.values import Value
 
-_UNCHANGED = frozenset({"copy", "select", "cswap", "opaque", "from_bytes", "from_coefficients"})
+_UNCHANGED = frozenset(
+    {"copy", "select", "cswap", "opaque", "from_bytes", "from_coefficients", "from_integer"}
+)
 
 
 def _below(code: Builder, x: Value, y: Value | int) -> Value:

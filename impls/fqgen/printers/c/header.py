@@ -17,12 +17,12 @@ _COMPOUNDS = (
     "batch_inv",
     "from_bytes",
     "mul_wide",
-    "opaque_wide",
     "sqr_wide",
     "to_bytes",
 )
 # How many arguments each such ending takes. `wide` is a type.
 _ARGUMENTS = {"inv": 2, "bytes": 1, "wide": 0}
+_WIDTH = 97
 
 
 def prelude() -> str:
@@ -48,10 +48,12 @@ def interface(module: Module, tag: str) -> Iterator[str]:
         if isinstance(each, Record):
             yield f"typedef struct {{...}} {names(each)};"
         elif isinstance(each, Function | Foreign):
-            yield from wrap(
-                f"{prototype(each, names(each), names)};", 96, subsequent_indent=" " * 8
-            )
-            yield from wrap(each.doc, 96, initial_indent=" " * 4, subsequent_indent=" " * 4)
+            head = f"{prototype(each, names(each), names)};"
+            if len(line := f"{head}  {each.doc}") <= _WIDTH:
+                yield line
+            else:
+                yield from wrap(head, _WIDTH, subsequent_indent=" " * 8)
+                yield from wrap(each.doc, _WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 4)
 
 
 def _shared_names(tag: str, exports: Collection[str]) -> Iterator[str]:
@@ -74,14 +76,25 @@ def _shared_names(tag: str, exports: Collection[str]) -> Iterator[str]:
             yield f"#define {both}(...) {other}(__VA_ARGS__)"
 
 
+def _ambiguous(module: Module, tag: str) -> Iterator[tuple[str, str, str]]:
+    """The macros that nothing could tell from another tag's: a name, its macro, and its meaning
+    unless the code defines it. is_zero of the tag k takes as many arguments as zero of k_is."""
+    for name in module.constants:
+        yield name, constant(tag, name), ""
+    for name in ("is_zero", "zero") if tag.endswith("_is") else ("is_zero",):
+        if name in module.exports:
+            yield name, f"fq_{tag}_{name}", internal(tag, name)
+
+
 def guarded(code: str, module: Module, tag: str) -> str:
     """One tag never stands for two headers, and a macro that two tags spell alike for neither."""
     guard, fingerprint = internal(tag, "H", "FQ"), hashlib.sha256(code.encode()).hexdigest()[:15]
     before, after = [], []
-    for name in module.constants:
-        macro, shared = constant(tag, name), internal(tag, f"SHARES_{name}", "FQ")
+    for name, macro, meaning in _ambiguous(module, tag):
+        shared = internal(tag, f"SHARES_{name}", "FQ")
         before.append(f"#ifdef {macro}\n#undef {macro}\n#define {shared}\n#endif")
-        poisoned = f"#define {macro} {macro}_is_defined_by_two_headers"
+        before += [f"#define {macro} {meaning}"] if meaning else []
+        poisoned = f"#define {macro} {meaning or macro}_is_defined_by_two_headers"
         after.append(f"#ifdef {shared}\n#undef {macro}\n{poisoned}\n#endif")
     error = f"a different header with the tag {tag} is already included: give each its own --tag"
     lines = [f"#ifndef {guard}", f"#define {guard} 0x{fingerprint} /* A hash of the code. */", ""]

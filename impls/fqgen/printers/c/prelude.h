@@ -74,7 +74,9 @@ static const volatile int64_t fq0_zero = 0;
 #ifdef __GNUC__
 #define FQ_FORGET(object) __asm__ volatile("" : "+m"(object))
 #else
-#define FQ_FORGET(object) (void)(object)
+static inline void fq0_ignore(void *object) { (void)object; }
+static void (*const volatile fq0_unknown)(void *) = fq0_ignore;
+#define FQ_FORGET(object) fq0_unknown(&(object))
 #endif
 
 /* Vector instructions. Without them, a vector is an array. */
