@@ -35,6 +35,11 @@ _C_SUFFIX = re.compile(r"(?<=[0-9])(?:ull|ul|ll)(?= ?<<)")
 _SLOW_BINARY_DEGREE, _SLOW_ODD_WORK = 1_000, 10_000
 _RANGE = re.compile(r"gf ?\((.+)\^\(? ?([0-9]{1,9}) ?\.\. ?([0-9]{1,9}) ?\)? ?\)")
 
+_BY_STEPS = (
+    "write one step at a time, each with a Latin letter and its polynomial, as in "
+    "GF(7)[i]/(i^2+1)[u]/(u^2-2-i)"
+)
+
 
 def parse_field(text: str, file: object = None, line: int | None = None) -> Field:
     """The field that `text` spells or names. `file` and `line` say where it was written."""
@@ -123,6 +128,8 @@ def _read(spelling: str) -> Field:
     text = _plain(spelling)
     if not text:
         raise InputError("it is empty; give a prime such as 2^255-19, GF(2^251) or a name")
+    if text.count(".extension") + text.count("ext<") > 1:
+        raise InputError(f"for a tower, {_BY_STEPS}")
     if isinstance(given := dialects.recognise(text), dialects.Construction):
         return _constructed(given)
     text = (given or text).strip()
@@ -141,6 +148,8 @@ def _named(name: str) -> Field:
 def _spelt(text: str, trusted: bool = False) -> Field:
     if _QUOTIENT.fullmatch(text):
         return _stepped(text, trusted)
+    if "[" in text:
+        raise InputError(_BY_STEPS)
     if galois := _GALOIS.fullmatch(text):
         return _of_order(galois[1][1:-1].strip() if galois[1] else galois[2])
     if re.fullmatch(r"[a-z][-\w ]*", text) or _is_bare_hexadecimal(text):
@@ -220,9 +229,11 @@ def _order(text: str) -> tuple[int, int, str]:
         field = _read(text)
         return field.characteristic, field.degree, field.name
     names, text = {}, dialects.without_dumps(text)
-    if (named := re.fullmatch(r"\(?([a-z][-\w]*)\)? ?(\^.*)", text)) and (
-        isinstance(base := _read(named[1]), PrimeField)
-    ):
+    if named := re.fullmatch(r"\(?([a-z][-\w]*)\)? ?(\^.*)", text):
+        if not isinstance(base := _read(named[1]), PrimeField):
+            raise InputError(
+                f"{base.name} is no prime field, so give the polynomial: {base.name}[z]/(...)"
+            )
         text, names = f"p{named[2]}", {"p": Fraction(base.p)}
     # In GF(65 537^2) the space is no product, which could not be a prime's power.
     expression = _expression(_GROUPED_BASE.sub(lambda base: base[0].replace(" ", ""), text))

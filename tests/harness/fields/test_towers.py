@@ -82,6 +82,11 @@ def test_binary_towers():
         ("bls12-381-fp12[z]/(z^2-w)", "limit of 8,192 bits"),
         ("GF(4)[y]/(y^2+y+0x4)", "0x4 is no element of the field below"),
         ("cm31[u]/(u^2-2-i)[v]/", "level 3: expected a name or a number"),
+        ("GF(cm31^2)", r"cm31 is no prime field, so give the polynomial: cm31\[z\]/"),
+        ("cm31[u]", "one step at a time"),
+        ("cm31[ξ]/(ξ^2-2-i)", "with a Latin letter"),
+        ("GF(m31)[i,u]/(i^2+1,u^2-2-i)", "one step at a time"),
+        ("GF(7).extension(x^2+1).extension(y^2-2-x)", "for a tower, write one step at a time"),
         pytest.param("GF(9)" + "[u]/(u^2-t-1)" * 5000, "level 3: u already", id="long"),
     ],
 )
