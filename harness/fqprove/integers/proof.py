@@ -34,7 +34,7 @@ def _deep() -> Iterator[None]:
         sys.setrecursionlimit(before)
 
 
-def _in_every_case(start: Words, task: Callable[[Words], None]) -> None:
+def in_every_case(start: Words, task: Callable[[Words], None]) -> None:
     waiting: list[tuple[Words, Split | None, int]] = [(start, None, 0)]
     while waiting:
         words, split, n = waiting.pop()
@@ -154,7 +154,7 @@ class IntegerProver:
             raise Stuck
 
         with suppress(Stuck), _deep():
-            _in_every_case(_Start(self, goal, 0, goal.roots()).words, task)
+            in_every_case(_Start(self, goal, 0, goal.roots()).words, task)
             return False
         self.deadline.check()
         return True
@@ -172,7 +172,7 @@ class IntegerProver:
                     start = _Start(self, goal, lane, roots)
                     task = partial(self._case, start, goal, bit, (name, i), limbs, value_too)
                     with _deep():
-                        _in_every_case(start.words, task)
+                        in_every_case(start.words, task)
 
     @staticmethod
     def _decided(words: Words, node: Node) -> int:
