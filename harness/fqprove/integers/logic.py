@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from operator import xor
 from typing import Self
 
 from fqprove.integers.division import Divider, added, choice
@@ -38,15 +39,27 @@ class Logic:
             return both if op == "and" else added(added(x, y), both, -1 if op == "or" else -2)
         if op != "xor":
             return self._unknown(op, x, y, samples())
-        # A word that is taken twice drops out.
-        u, v = (self._parts.get(key := key_of(each.terms), {key: each}) for each in (x, y))
-        parts = {key: each for key, each in (u | v).items() if (key in u) != (key in v)}
+        parts = self._odd_parts(x, y)
         if len(parts) < 2:
             return next(iter(parts.values()), known(0))
         if (keys := frozenset(parts)) not in self._by_parts:
             self._by_parts[keys] = self._unknown(op, x, y, samples())
             self._parts[key_of(self._by_parts[keys].terms)] = parts
         return self._by_parts[keys]
+
+    def low_xor(self, x: Value, y: Value, bits: int) -> Value:
+        """(x xor y) mod 2^bits. Each word in them is cut, so one taken twice still drops out."""
+        facts, total = self.divider.facts, known(0)
+        for word in self._odd_parts(x, y).values():
+            part = self.divider.divide(word, bits)[1]
+            samples = list(map(xor, facts.sampled(total.terms), facts.sampled(part.terms)))
+            total = self.apply("xor", total, part, samples.copy)
+        return total
+
+    def _odd_parts(self, x: Value, y: Value) -> dict[object, Value]:
+        """The words of their exclusive or. One that is taken twice drops out."""
+        u, v = (self._parts.get(key := key_of(each.terms), {key: each}) for each in (x, y))
+        return {key: each for key, each in (u | v).items() if (key in u) != (key in v)}
 
     def _common(self, x: Value, y: Value) -> Value | None:
         """x & y, if that is a polynomial. It may first take a split."""

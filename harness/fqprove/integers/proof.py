@@ -130,6 +130,21 @@ class _Start:
         self.facts.products += whole + single
 
 
+def _either_way(begin: Callable[[], _Start], task: Callable[[_Start, Words], None]) -> None:
+    """Early splits suit most code. They can also lead into cases that no sample falls in."""
+    first: Stuck | None = None
+    for eager in (True, False):
+        start = begin()
+        start.words.eager = eager
+        try:
+            with _deep():
+                return in_every_case(start.words, partial(task, start))
+        except Stuck as stuck:
+            first = first or stuck
+    assert first
+    raise first
+
+
 class IntegerProver:
     def __init__(
         self, field: Field, layout: Layout, bound: Bound, function: Function, deadline: Deadline
@@ -169,10 +184,8 @@ class IntegerProver:
                 for i, limbs in enumerate(element[lane]):
                     bit = goal.scalar.bits(lane, 1) if chooses else goal.scalar.graph.const(0)
                     roots = [*limbs, bit, *(node for node, _ in goal.conditions)]
-                    start = _Start(self, goal, lane, roots)
-                    task = partial(self._case, start, goal, bit, (name, i), limbs, value_too)
-                    with _deep():
-                        in_every_case(start.words, task)
+                    task = partial(self._case, goal, bit, (name, i), limbs, value_too)
+                    _either_way(partial(_Start, self, goal, lane, roots), task)
 
     @staticmethod
     def _decided(words: Words, node: Node) -> int:
@@ -187,12 +200,12 @@ class IntegerProver:
 
     def _case(
         self,
-        start: _Start,
         goal: Goal,
         bit: Node,
         which: Factor,
         nodes: Limbs,
         value_too: bool,
+        start: _Start,
         words: Words,
     ) -> None:
         self._enter(words, goal)
@@ -217,6 +230,7 @@ class IntegerProver:
             raise
         except Stuck:
             words.guess(words.divider.choices)
+            words.guess([] if words.eager else words.causes)
             words.guess([quotient for _, quotient in words.wraps])
             raise
 

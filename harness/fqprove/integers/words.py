@@ -26,10 +26,12 @@ class Words:
     ) -> None:
         self._logic, self._nodes, self._sampled = Logic(Divider(facts)), nodes, sampled
         self._splits = self._guesses = 0
+        self.eager = True  # Whether to guess at a split as soon as a word may wrap.
         self._tested: Value | None = None  # The word that was last compared with 0.
         # Is told of a word that wraps, and says whether it has found what the word is.
         self.explain: Callable[[Words, Node, Value], bool] = lambda words, node, value: False
         self.wraps: list[tuple[Node, Value]] = []  # Dropped carries that may not be constant.
+        self.causes: list[Value] = []  # The carries from before the code's latest choice.
         self._carried = frozenset((x.args[0], x.n) for x in nodes if x.op == "shift")
         self._exact: dict[Node, Value] = {}
         self._congruent: dict[tuple[Node, int], Value] = {}
@@ -70,6 +72,8 @@ class Words:
         self._forget(settled)
         if len(unknowns) > 1:
             self.divider.choices += [facts.value({each: 1}) for each in unknowns]
+        if not split.guessed:
+            self.causes = [x for x in map(facts.of, range(len(facts.boxes))) if x.hi - x.lo == 1]
         if self._tested and facts.seen(self._tested.terms) <= {0}:
             self.divider.settle(self._tested.terms, 0)
         for word in self.divider.history[: -_NEARBY - 1 : -1]:
@@ -237,9 +241,8 @@ class Words:
         x, bits = node.args[0], node.n
         if (x, bits) in self._carried:
             return self.divider.divide(self.exact(x), bits)[1]
-        if x.op == "xor":  # So that a word which is taken twice is seen to be.
-            u, v = (self.divider.divide(self._current(each), bits)[1] for each in x.args)
-            return self._logic.apply("xor", u, v, lambda: self._sampled(node))
+        if x.op == "xor":
+            return self._logic.low_xor(self._current(x.args[0]), self._current(x.args[1]), bits)
         whole = self._fitted(self.congruent(x, bits), bits)
         if (whole.hi >> bits) - (whole.lo >> bits) > 1:
             whole = self._less_a_word(whole, bits) or whole
@@ -248,7 +251,7 @@ class Words:
             whole = whole if plain.terms == whole.terms else self._fitted(plain, bits)
         if two := choice(whole):
             self.divider.choices.append(two[0])
-        elif 0 < (whole.hi >> bits) - (whole.lo >> bits) < 4:
+        elif self.eager and 0 < (whole.hi >> bits) - (whole.lo >> bits) < 4:
             self.guess(self.divider.choices[-2:])
         q, r = self.divider.divide(whole, bits)
         if not (q.known or two or self.explain(self, node, r)):
