@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from fqprove.claim import Function, Layout
 from fqprove.graph import PUBLIC, SECRET, Graph, Node, substitute
-from fqprove.machine.memory import MOST_ALIGNMENT, Memory, Region
+from fqprove.machine.memory import Memory, Region
 from fqprove.machine.paths import Conditions, Walker
 from fqprove.meanings import PARAMETERS, aliasings, describe_aliasing, operands, results
 from fqprove.stopping import Stuck
@@ -67,8 +67,8 @@ class Lifter:
 
     def _walk(
         self, places: dict[str, str], phase: int, possible: Callable[[Goal], bool]
-    ) -> Iterator[tuple[Goal, bool]]:
-        """Each goal, and whether it holds only for this alignment of the stack."""
+    ) -> Iterator[tuple[Goal, int]]:
+        """Each goal, and the modulus under which it holds for this phase of the stack."""
         graph, layout, meaning = self.graph, self.layout, self.function.meaning
         process, size = self.walker.process, layout.limb_bytes
         memory = Memory(graph, process.constants, phase)
@@ -92,7 +92,7 @@ class Lifter:
                 self._element(lambda at, name=name, end=end: end.get(places[name], at, size))  # type: ignore[misc]
                 for name in results(meaning)
             )
-            yield Goal(given, scalar, left, path.conditions), end.used_phase
+            yield Goal(given, scalar, left, path.conditions), end.period
 
     def goals(self, possible: Callable[[Goal], bool]) -> dict[Goal, str]:
         """Each with the aliasing that it is for. One that is a case of another is left out."""
@@ -103,14 +103,14 @@ class Lifter:
             if places.get("b") == "a":
                 twins = dict(zip(*map(limbs_of, map(self._operand, "ba")), strict=True))
                 covered |= {goal.substituted(twins) for goal in found}
+            phase, period = -self.walker.model.return_bytes % 16, 16
             try:
-                for phase in range(-self.walker.model.return_bytes % 16, MOST_ALIGNMENT, 16):
-                    walked = list(self._walk(places, phase, possible))
-                    found |= {
-                        goal: found.get(goal, how) for goal, _ in walked if goal not in covered
-                    }
-                    if not any(used_phase for _, used_phase in walked):
-                        break
+                while phase < period:
+                    for goal, its_period in self._walk(places, phase, possible):
+                        period = max(period, its_period)
+                        if goal not in covered:
+                            found.setdefault(goal, how)
+                    phase += 16
             except Stuck as stuck:
                 raise type(stuck)(f"with {how}: {stuck}" if how else str(stuck)) from None
         return found

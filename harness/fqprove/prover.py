@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 from fqprove import bounds
 from fqprove.bits import BitProver
@@ -112,11 +113,20 @@ class Prover:
         except Stuck:
             return False
 
+    def _in_doubt(self, functions: list[Function], layout: Layout, bound: Bound) -> list[Finding]:
+        """Under a bound that may admit operands which never occur."""
+        found = (self._attempt(function, layout, bound)[0] for function in functions)
+        doubt = "if operands can be so large, it fails: "
+        return [
+            replace(x, verdict="unknown", reason=doubt + x.reason) if x.verdict == "refuted" else x
+            for x in found
+        ]
+
     def _search(
         self, functions: list[Function], layout: Layout, fitting: list[Bound]
     ) -> tuple[Bound, list[Finding]]:
         """A bound that every function keeps. A wrong result refutes only under the tightest."""
-        tried = []
+        tried, doubted = [], []
         for bound in fitting:
             last = bound == fitting[-1]
             if last or self._survives(functions, layout, bound):
@@ -126,6 +136,11 @@ class Prover:
                     return bound, findings
                 if last or not any(miss for _, miss in attempts):
                     tried.append((bound, findings))
+                    continue
+            doubted.append(bound)
+        if any(miss and miss.only_large for _, miss in attempts):  # The tightest is too tight.
+            wider = (bound for bound in doubted if stores(self.subject, layout, bound))
+            tried += [(x, self._in_doubt(functions, layout, x)) for x in islice(wider, 1)]
 
         def merit(outcome: tuple[Bound, list[Finding]]) -> tuple[bool, int]:
             verdicts = [finding.verdict for finding in outcome[1]]

@@ -12,7 +12,7 @@ from fqprove.graph import JUNK, SECRET, Graph, Node
 from fqprove.stopping import Stuck
 
 STACK = "stack"
-MOST_ALIGNMENT = 64
+MOST_ALIGNMENT = 256
 _MOST_TABLE = 1 << 16
 
 
@@ -28,7 +28,7 @@ class Memory:
         """`phase` is the stack's address at entry, modulo MOST_ALIGNMENT."""
         self.graph, self._constants, self._phase = graph, constants, phase
         self.regions: dict[str, Region] = {}
-        self.used_phase = False  # Beyond the 16 bytes that the calling convention settles.
+        self.period = 16  # The phase has mattered only modulo this. A call settles 16.
         self.floor = 0  # Below it, a signal may overwrite the stack.
         # A byte is one of a node's: the node, its size, and which.
         self._bytes: dict[tuple[str, int], tuple[Node, int, int]] = {}
@@ -48,7 +48,7 @@ class Memory:
         if address.known:
             return address.n % alignment
         if address.op == "address" and address.name == STACK and alignment <= MOST_ALIGNMENT:
-            self.used_phase |= alignment > 16
+            self.period = max(self.period, alignment)
             return (self._phase + address.n) % alignment
         region = self.regions.get(address.name) if address.op == "address" else None
         if not region or region.alignment % alignment:
