@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fqbench.api.answers import ImplementationError
     from fqbench.api.diffie_hellman import public_key, shared_secret
     from fqbench.api.frames import bench, eval, load
+    from fqbench.api.reports import report
     from fqbench.syntax.errors import InputError
     from fqbench.traces.recorder import Recording, record
     from fqreport.errors import ResultsError
@@ -24,6 +25,7 @@ __all__ = [
     "load",
     "public_key",
     "record",
+    "report",
     "shared_secret",
 ]
 _HOMES = {
@@ -36,6 +38,7 @@ _HOMES = {
     "load": "fqbench.api.frames",
     "public_key": "fqbench.api.diffie_hellman",
     "record": "fqbench.traces.recorder",
+    "report": "fqbench.api.reports",
     "shared_secret": "fqbench.api.diffie_hellman",
 }
 

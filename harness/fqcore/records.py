@@ -12,6 +12,7 @@ Status: TypeAlias = Literal[
     "ok", "disturbed", "unsupported", "wrong", "crashed", "timeout", "build-failed"
 ]
 FAILED = ("wrong", "crashed", "timeout", "build-failed")
+ONLY_CALLED = "its operations can only be called, not inlined"  # A cell's note.
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,16 @@ class LibraryInfo:
     version: str = ""
     handicaps: tuple[str, ...] = ()
     files: tuple[str, ...] = ()  # File name and content hash of each binary.
+    own: bool = False  # The user's adapter, not one that fqbench ships.
+
+
+@dataclass(frozen=True)
+class Term:
+    """What a name stands for, so that a report can say it without the adapters and data sets."""
+
+    kind: str  # field, trace or adapter
+    name: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,7 @@ class Header:
     known_traffic: float = 0.0  # Likewise, the traffic loop's cycles on a core at full speed.
     plan: str = ""  # A hash of what the whole run is to measure, the same in all its shards.
     traffic_tolerance: float = 0.15  # How far over its floor the traffic loop may read.
+    terms: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -273,3 +285,4 @@ class Results:
     leaks: tuple[Leak, ...] = ()
     traffic: float = 0.0  # The traffic loop's floor, in cycles; 0 if it showed none.
     proofs: tuple[Proof, ...] = ()
+    subject: str = ""  # Whom its reports are to be about, if the reader has chosen.

@@ -34,6 +34,15 @@ class Browser:
         done = "return document.querySelector('main').ariaBusy === 'false'"
         WebDriverWait(self.driver, 60, 0.05).until(lambda driver: driver.execute_script(done))
 
+    def scroll_to(self, element):
+        """The page fits and draws only what comes near the screen."""
+        script = (
+            "arguments[0].scrollIntoView();"
+            "requestAnimationFrame(() => requestAnimationFrame(arguments[1]))"
+        )
+        self.driver.execute_async_script(script, element)
+        self.settle()
+
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
 

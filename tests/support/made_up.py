@@ -1,5 +1,7 @@
 """Results with known figures, for the tests of the reports."""
 
+import itertools
+import random
 from dataclasses import replace
 
 from fqcore.records import (
@@ -180,3 +182,39 @@ def hostile():
         suite=everything,
         commit=HOSTILE[0],
     )
+
+
+def everything():
+    """Shaped like the suite `all`, and as large: over 20,000 cells."""
+    libraries = {"fq": 1, "flint": 1.7, "gmp": 2, "ntl": 3, "pari": 4, "givaro": 5, "openssl": 2.5}
+    rng = random.Random(20)
+
+    def entered(base, *place, variants="ab", among=libraries, make=timed, **more):
+        return [
+            make(f"{name}/variant-{v}", base * libraries[name] * rng.uniform(1, 2), *place, **more)
+            for name in among
+            for v in variants
+        ]
+
+    found = []
+    primes = {f"p{n}w": 64 * n for n in range(1, 10)} | {f"curve{n}-base": 9 * n for n in range(26)}
+    for (field, bits), mode in itertools.product(primes.items(), ("latency", "throughput")):
+        for trace, cost in {"add": 3, "sub": 3, "sqr": 9, "mul": 12, "inv": 300}.items():
+            found += entered(cost * (1 + bits / 64) ** 1.5, trace, field, mode, bits=bits)
+    for n, trace in itertools.product(range(2, 257), ("mul", "sqr", "inv", "mul-unreduced")):
+        kind = {"field_kind": "binary", "degree": n, "bits": n}
+        found += entered(10 + n / 9, trace, f"GF(2^{n})", **kind)
+    for n in range(33):
+        field, counts = f"GF((2^{n + 8}-3)^4)", {"M": 1200, "A": 2000}
+        found += entered(9e4, f"curve{n}", field, category="workload", counts=counts)
+        for trace in ("add", "mul", "inv") * (n < 15):
+            found += entered(30, trace, field, field_kind="extension", degree=4, bits=4 * n + 32)
+        for a in (1, 2, 4, 8) * (n < 16):
+            found += entered(
+                30 + 9 * a, f"mix-1:{a}", field, category="mix", counts={"M": 1, "A": a}
+            )
+    fields = ("babybear", "ntt50", "goldilocks", "bls12-381-scalar", "2^61-1", "GF(2^128)")
+    for field, name in itertools.product(fields, ("vec-mul", "dot", "ntt", "polymul", "matmul")):
+        for n in (1024,) if name == "vec-mul" else (4, 16, 64, 256, 1024):
+            found += entered(n**1.2, name, n, field, "a_routine", variants="a", make=task)
+    return found

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from fqbench.adapters.builds import Build, tuned_prefix
 from fqbench.adapters.command import CommandError, run_build_command
+from fqbench.adapters.discovery import is_shipped
 from fqbench.adapters.handicaps import split_handicaps
 from fqbench.adapters.hooks import load_hook
 from fqbench.adapters.manifest import Manifest
@@ -42,6 +43,8 @@ def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
         build=build.label,
         version=manifest.version or hook_version,
         sources=manifest.sources,
+        summary=manifest.summary,
+        own=not is_shipped(manifest),
     )
     links = bool(manifest.pkg_config or manifest.libraries)
     prefix = build.prefix if links or build.named else None

@@ -17,6 +17,7 @@ from fqbench.oracle.meaning import arithmetic_of
 from fqbench.targets.base import Job, Start
 from fqbench.targets.tasks import Task
 from fqbench.traces.array_tasks import ArrayTask
+from fqcore.records import ONLY_CALLED
 from fqcore.tasks import TASKS, TRANSFORMS
 
 HANDICAPPED = "handicapped in this field: "  # Begins a note.
@@ -124,7 +125,7 @@ def _loop_notes(task: ArrayTask, variant: Variant, members: frozenset[str]) -> I
     if task.kind.name == "batch-inv" and "inv" not in members:
         yield "the harness supplies inv as a power"
     if variant.called:
-        yield "its operations can only be called, not inlined"
+        yield ONLY_CALLED
     yield from dict.fromkeys(_handicaps(variant, task, members))
 
 

@@ -52,6 +52,8 @@ def add_bench_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=("table", "csv"), default="table", help="what to print")
     add("--all-variants", action="store_true", help="a block per variant, not per library")
+    about = "whom the answer and the margins are about (default: your own adapter, or else fq)"
+    add("--subject", metavar="IMPL", help=about)
     spread = parser.add_argument_group("on several machines").add_argument
     spread("--shard", metavar="I/N", help="measure only part I of N; `fqbench merge` joins them")
     spread("--slurm", action="store_true", help="send the shards to Slurm, wait, and merge them")

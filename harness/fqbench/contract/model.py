@@ -118,6 +118,8 @@ class Library:
     sources: tuple[Path, ...] = ()  # Compiled and linked into each unit.
     files: tuple[Path, ...] = ()  # The binaries that it links; their content keys the cache.
     narrow_handicaps: tuple[NarrowHandicap, ...] = ()
+    summary: str = ""
+    own: bool = False  # The user's adapter, not a shipped one.
 
     @property
     def narrow_handicaps_told(self) -> list[str]:

@@ -26,7 +26,7 @@ from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Op, Trace, walk
 from fqbench.traces.versions import version_for
 from fqcore.operations import OPERATIONS
-from fqcore.records import Cell
+from fqcore.records import ONLY_CALLED, Cell
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _notes(task: Task, stream: Stream, mode: str, target: Target) -> Iterator[st
     yield from target.notes
     yield from task.program.notes
     if task.contestant.variant.called:
-        yield "its operations can only be called, not inlined"
+        yield ONLY_CALLED
     if stream.schedules:
         yield "the scalar is recoded beforehand, untimed"
     if target.name == "host" and (pointer := pointer_to_task(task.trace, task.field)):

@@ -10,6 +10,7 @@ from itertools import chain
 
 from fqbench.build.digests import file_digest
 from fqbench.build.rustc import compiler_info
+from fqbench.fields.reader import field_definitions
 from fqbench.measure.floors import floor_limit, traffic_tolerance
 from fqbench.plan.planner import Entry
 from fqbench.run.published import published_figures
@@ -20,7 +21,7 @@ from fqbench.system.cpu import NOTABLE_FEATURES, cpu_name
 from fqbench.system.memory import data_caches
 from fqbench.targets.host import Host
 from fqbench.version import VERSION
-from fqcore.records import Floors, Header, LibraryInfo, MachineInfo
+from fqcore.records import Floors, Header, LibraryInfo, MachineInfo, Term
 
 
 def _commit() -> str:
@@ -32,6 +33,18 @@ def _commit() -> str:
         return subprocess.run(command, capture_output=True, text=True).stdout.strip()
     except OSError:
         return ""
+
+
+def _terms(entries: Sequence[Entry]) -> tuple[Term, ...]:
+    fields, found = field_definitions(), {}
+    for entry in entries:
+        cell, stream = entry.cell, entry.stream
+        found["field", cell.field] = fields.get(stream.field.name, {}).get("about", "")
+        if not cell.size:  # Reports know the array tasks.
+            found["trace", cell.trace] = stream.trace.title
+        if entry.task:
+            found["adapter", cell.adapter] = entry.task.contestant.library.summary
+    return tuple(Term(*key, text) for key, text in found.items() if text)
 
 
 def make_header(host: Host, entries: Sequence[Entry], cores: Cores, floors: Floors) -> Header:
@@ -57,6 +70,7 @@ def make_header(host: Host, entries: Sequence[Entry], cores: Cores, floors: Floo
             each.version,
             each.handicaps,
             tuple(f"{path.name} {file_digest(path)}" for path in each.files),
+            each.own,
         )
         for each in dict.fromkeys(contestant.library for contestant in contestants)
     )
@@ -72,20 +86,23 @@ def make_header(host: Host, entries: Sequence[Entry], cores: Cores, floors: Floo
         known_floor=floors.canary,
         known_traffic=floors.traffic,
         traffic_tolerance=traffic_tolerance(),
+        terms=_terms(entries),
     )
 
 
 def joint_header(first: Header, others: Sequence[Header]) -> Header:
-    """`first`, with the compilers, libraries and published figures of all."""
+    """`first`, with the compilers, libraries, published figures and terms of all."""
     headers = [first, *others]
     libraries: dict[object, LibraryInfo] = {}
     for library in chain(*(each.libraries for each in headers)):
-        libraries.setdefault(dataclasses.replace(library, title="", handicaps=()), library)
+        key = dataclasses.replace(library, title="", handicaps=(), own=False)
+        libraries.setdefault(key, library)
     return dataclasses.replace(
         first,
         compilers=tuple(dict.fromkeys(chain(*(each.compilers for each in headers)))),
         libraries=tuple(libraries.values()),
         published=tuple(dict.fromkeys(chain(*(each.published for each in headers)))),
+        terms=tuple(dict.fromkeys(chain(*(each.terms for each in headers)))),
     )
 
 

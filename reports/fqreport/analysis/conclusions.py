@@ -18,6 +18,8 @@ from fqreport.results.statistics import Ratio, ratio
 OURS = "fq"
 OPEN = "open"
 HANDICAPPED = "handicapped"  # How a cell's note begins if the build slows just some cells.
+# The forms in which libraries meet like for like. Code of any other form is kept apart.
+FORMS = ("", "inline", "called", "whole", "routine", "loop")
 Mark: TypeAlias = Literal["", "fastest", "tie"]
 Sign: TypeAlias = Literal["", "≤", "≥", "?"]  # The truth is this, at most this, at least, unknown.
 
@@ -99,6 +101,16 @@ class Reading:
     def looped(self) -> bool:
         """An array task that the harness made of the library's scalar operations."""
         return self.cell.form == "loop"
+
+    @property
+    def whole(self) -> bool:
+        """A library's own routine for a workload, which need not follow the trace's formulas."""
+        return self.cell.form == "whole"
+
+    @property
+    def apart(self) -> str:
+        """Its form, if that is no field library's: `fused`, or one of a later release."""
+        return "" if self.cell.form in FORMS else self.cell.form
 
 
 def best(ranking: Sequence[Reading]) -> Reading:

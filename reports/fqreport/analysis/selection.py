@@ -51,6 +51,15 @@ def _one_of(
     return lambda cell: not names or any(means(name, cell) for name in names)
 
 
+def _check_subject(name: str, cells: Sequence[Cell], wanted: Callable[[Cell], bool]) -> None:
+    own = [cell for cell in cells if names_impl(name, cell)]
+    if not own:
+        known = [*(cell.adapter for cell in cells), *(cell.contestant for cell in cells)]
+        raise ResultsError(unknown("--subject", name, known))
+    if not any(map(wanted, own)):
+        raise ResultsError(f"--subject {name}: the selection leaves out all its cells")
+
+
 @dataclass(frozen=True)
 class Selection:
     """An empty list selects everything."""
@@ -60,6 +69,7 @@ class Selection:
     impls: Sequence[str] = ()
     modes: Sequence[str] = ()
     constant_time: bool = False
+    subject: str = ""  # Whom summaries and margins are about; by default see `subject_of`.
 
     def apply(self, results: Sequence[Results]) -> list[Results]:
         """Raises ResultsError for a name that matches nothing, or if no cell is left."""
@@ -82,9 +92,12 @@ class Selection:
 
         if cells and not any(map(wanted, cells)):
             raise ResultsError("no cell of these results meets all the selections at once")
+        if self.subject:
+            _check_subject(self.subject, cells, wanted)
         return [
             replace(
                 each,
+                subject=self.subject,
                 measurements=tuple(m for m in each.measurements if wanted(m.cell)),
                 unmeasured=tuple(filter(wanted, each.unmeasured)),
                 leaks=tuple(leak for leak in each.leaks if wanted(leak_cell(leak))),

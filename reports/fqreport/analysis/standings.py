@@ -1,7 +1,8 @@
 """Who competes with whom, and who wins.
 
 Figures are compared only inside a `Contest`: one results file, target, timer, mode, field and
-trace. That is what keeps machines, clocks, latency and throughput apart in every report.
+trace. That is what keeps machines, clocks, latency and throughput apart in every report. Fused
+code has contests of its own, where it meets only the libraries' whole routines.
 """
 
 from collections import Counter
@@ -11,7 +12,8 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeVar
 
 from fqcore.records import Cell, CompilerInfo, Header, LibraryInfo, MachineInfo, Results
-from fqreport.analysis.conclusions import Margin, Outcome, Reading, best
+from fqreport.analysis.conclusions import OURS, Margin, Outcome, Reading, best
+from fqreport.analysis.selection import names_impl
 
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
@@ -46,6 +48,16 @@ def never_quiet(results: Results) -> bool:
     return "disturbed" in statuses and "ok" not in statuses
 
 
+def subject_of(results: Sequence[Results]) -> str:
+    """Whom a report is about: the reader's choice, else the user's first adapter, else fq."""
+    chosen = [each.subject for each in results if each.subject]
+    for each in results:
+        own = [library.adapter for library in each.header.libraries if library.own]
+        entered = {m.cell.adapter for m in each.measurements} if own else ()
+        chosen += [adapter for adapter in own if adapter in entered]
+    return chosen[0] if chosen else OURS
+
+
 def run_label(run: int) -> str:
     """A, B, ..., Z, then A2, B2, ..."""
     return chr(ord("A") + run % 26) + (str(run // 26 + 1) if run >= 26 else "")
@@ -55,9 +67,12 @@ class Scope(NamedTuple):
     target: str
     timer: str
     mode: str
+    apart: str = ""  # See `Reading.apart`.
 
     @property
     def title(self) -> str:
+        if self.apart:
+            return f"{self._replace(apart='').title}, {self.apart} code"
         if self.target != "host":
             mode = "" if self.mode == "latency" else f", {self.mode}"
             return f"{self.target}, {self.timer} cycles{mode}"
@@ -83,11 +98,20 @@ class Contest:
     trace: str
     readings: tuple[Reading, ...]  # Fastest first; then failures; then the unsupported.
     absent: tuple[Reading, ...] = ()  # Planned, but never measured.
+    subject: str = OURS
+
+    def about(self, reading: Reading) -> bool:
+        return names_impl(self.subject, reading.cell)
 
     @property
     def cell(self) -> Cell:
         """One of the cells, for what all have in common."""
         return self.readings[0].cell
+
+    @property
+    def has_own_entrants(self) -> bool:
+        """Whole routines are only guests in a contest of fused code."""
+        return any(reading.apart == self.scope.apart for reading in self.readings)
 
     @cached_property
     def ranked(self) -> list[Reading]:
@@ -151,10 +175,35 @@ class Contest:
         return self
 
     @cached_property
-    def our_margin(self) -> Margin | None:
-        """Ours over the fastest of the rest, like for like; below 1 where we lose."""
-        ours = self.fair.fastest(lambda reading: reading.ours)
-        return Margin.between(ours, self._rival) if ours and self._rival else None
+    def subject_margin(self) -> Margin | None:
+        """The subject over the fastest other library; below 1 where it loses.
+
+        Whoever the subject is, fq meets constant-time code with its own constant-time code.
+        """
+        own = [reading for reading in self.ranked if self.about(reading)]
+        if not own:
+            return None
+        among = self
+        if "/" in self.subject:  # Its library's other variants are no rivals.
+            libraries = {reading.library for reading in own}
+            among = self.only(lambda each: self.about(each) or each.library not in libraries)
+        if own[0].ours:
+            among = among.fair
+        subject = among.fastest(self.about)
+        if subject is None:
+            return None
+        steady = all(each.cell.constant_time for each in (subject, *subject.hidden))
+        has_steady = any(each.ours and each.cell.constant_time for each in self.ranked)
+        if steady and has_steady and not subject.ours:
+            among = among.only(lambda each: each.cell.constant_time or not each.ours)
+        rival = among.fastest(lambda reading: not self.about(reading))
+        if rival is None:
+            return None
+        margin = Margin.between(subject, rival)
+        # A disturbed cell of a third library may be the true rival, and then there is a margin.
+        if margin.unlike and rival.ours and not all(each.ours for each in rival.hidden):
+            return replace(margin, sign="?")
+        return margin
 
 
 def _rank(reading: Reading) -> tuple[bool, bool, float]:
@@ -162,10 +211,23 @@ def _rank(reading: Reading) -> tuple[bool, bool, float]:
     return status == "unsupported", figure is None, figure.cycles if figure else 0
 
 
-def _contest_key(reading: Reading) -> tuple[int, str, str, str, str, str, str]:
-    cell = reading.cell
-    scope = (cell.target, cell.timer, cell.mode)
-    return reading.run, *scope, cell.field_key, cell.trace_key, cell.trace
+class _Place(NamedTuple):
+    run: int
+    scope: Scope
+    work: tuple[str, str, str]
+
+    @classmethod
+    def of(cls, reading: Reading) -> "_Place":
+        cell = reading.cell
+        scope = Scope(cell.target, cell.timer, cell.mode, reading.apart)
+        return cls(reading.run, scope, (cell.field_key, cell.trace_key, cell.trace))
+
+    def entrants(self, places: "dict[_Place, list[Reading]]") -> list[Reading]:
+        own = places.get(self, [])
+        if not self.scope.apart:
+            return own
+        usual = places.get(self._replace(scope=self.scope._replace(apart="")), [])
+        return own + [reading for reading in usual if reading.whole]
 
 
 def _labels(names: dict[str, str]) -> dict[str, str]:
@@ -183,6 +245,7 @@ class Standings:
     results: Sequence[Results]
     readings: tuple[Reading, ...]  # In the order of `table.frame`.
     contests: tuple[Contest, ...]  # In the order of the files.
+    subject: str = OURS
     _last: ClassVar["Standings | None"] = None
 
     @classmethod
@@ -196,33 +259,44 @@ class Standings:
     def _ranked(cls, results: Sequence[Results]) -> "Standings":
         pairs = [(run, m) for run, each in enumerate(results) for m in each.measurements]
         readings = tuple(Reading.of(m, index, run) for index, (run, m) in enumerate(pairs))
-        groups = grouped(readings, _contest_key).values()
-        cells = [group[0].cell for group in groups]
+        places, subject = grouped(readings, _Place.of), subject_of(results)
+        cells = [group[0].cell for group in places.values()]
         spellings = grouped(cells, lambda cell: cell.field_key)
         fields = _labels({key: own[0].field for key, own in spellings.items()})
         # Two files with one computation keep both names; one name for two computations is numbered.
         trace_labels = _labels({f"{cell.trace_key} {cell.trace}": cell.trace for cell in cells})
         planned = (Reading.planned(c, n) for n, each in enumerate(results) for c in each.unmeasured)
-        unmeasured = grouped(planned, _contest_key)
+        unmeasured = grouped(planned, _Place.of)
         contests = []
-        for group in groups:
-            own = tuple(sorted(group, key=_rank))
-            cell = own[0].cell
-            scope = Scope(cell.target, cell.timer, cell.mode)
-            trace = trace_labels[f"{cell.trace_key} {cell.trace}"]
-            absent = tuple(unmeasured.get(_contest_key(own[0]), ()))
-            contests.append(Contest(own[0].run, scope, fields[cell.field_key], trace, own, absent))
-        return cls(results, readings, tuple(contests))
+        for place, cell in zip(places, cells, strict=True):
+            own = tuple(sorted(place.entrants(places), key=_rank))
+            names = fields[cell.field_key], trace_labels[f"{cell.trace_key} {cell.trace}"]
+            absent = tuple(place.entrants(unmeasured))
+            contests.append(Contest(place.run, place.scope, *names, own, absent, subject))
+        return cls(results, readings, tuple(contests), subject)
 
     def constant_time(self) -> "Standings":
         """The same, among constant-time code alone."""
         kept = (c.constant or c.only(lambda each: each.cell.constant_time) for c in self.contests)
-        return Standings(self.results, self.readings, tuple(each for each in kept if each.readings))
+        return replace(self, contests=tuple(each for each in kept if each.has_own_entrants))
+
+    @cached_property
+    def _apart(self) -> dict[tuple[object, ...], list[Contest]]:
+        own = (contest for contest in self.contests if contest.scope.apart)
+        return grouped(own, lambda c: (c.run, c.scope._replace(apart=""), c.field, c.trace))
+
+    def apart_from(self, contest: Contest) -> list[Contest]:
+        """The contests of fused code, or the like, on the same work."""
+        return self._apart.get((contest.run, contest.scope, contest.field, contest.trace), [])
 
     @cached_property
     def order(self) -> dict[str, int]:
-        """A rank for each library and contestant: ours first, then as the files have them."""
-        by_library = grouped(sorted(self.readings, key=lambda r: not r.ours), lambda r: r.library)
+        """A rank for each library and contestant: the subject, fq, then as the files have them."""
+        firsts = {(reading.cell.impl, reading.cell.build): reading for reading in self.readings}
+        ranked = sorted(
+            firsts.values(), key=lambda r: (not names_impl(self.subject, r.cell), not r.ours)
+        )
+        by_library = grouped(ranked, lambda reading: reading.library)
         names = [
             name
             for library, own in by_library.items()

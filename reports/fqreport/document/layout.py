@@ -1,15 +1,19 @@
 """What the sections of a report share: the grid that becomes a table, and its usual entries."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fqcore.records import FAILED, MachineInfo
 from fqreport.analysis.conclusions import OPEN, Margin, Mark, Reading, own_handicaps
 from fqreport.analysis.standings import Contest, Standings, grouped, run_label
-from fqreport.document.model import Block, Entry, Row, Table
+from fqreport.document.inks import Ink, inks
+from fqreport.document.model import Block, Entry, Row, Section, Table
+from fqreport.document.terms import Glossary
 
 EMPTY = Entry()
 CONSTANT = "Among constant-time code"  # The title of such a block.
+CREDIT = "Published figures: "  # How the note begins that names their source.
 _AMONG_CONSTANT = {"": "", "fastest": "fastest ct", "tie": "tied for fastest ct"}
 
 
@@ -31,6 +35,10 @@ def traits(reading: Reading) -> list[str]:
         found.append("called")
     if reading.looped:
         found.append("loop")
+    if reading.whole:
+        found.append("own routine")
+    if reading.apart:
+        found.append(reading.apart)
     return found
 
 
@@ -70,8 +78,8 @@ def kinds(contests: Iterable[Contest]) -> Iterator[tuple[str, Contest]]:
 
 
 def repeats(contest: Contest) -> bool:
-    """Whether our margin among its constant-time code says nothing that the whole one does not."""
-    whole, own = contest.our_margin, contest.constant and contest.constant.our_margin
+    """Whether the margin among its constant-time code says nothing that the whole one does not."""
+    whole, own = contest.subject_margin, contest.constant and contest.constant.subject_margin
     if not (whole and own):
         return True
     sides = [
@@ -85,7 +93,7 @@ class Line:
     """One entrant through several contests, in a plot."""
 
     title: str
-    colour: int
+    ink: Ink
     readings: dict[Contest, Reading]
     second: bool = False  # A library's constant-time code, beside its fastest.
 
@@ -111,7 +119,18 @@ class View:
 
     def named(self, reading: Reading) -> str:
         """Its library, with whatever would make a margin over it mean less."""
-        return self.flagged(reading.library, [reading]) + " loop" * reading.looped
+        name = self.flagged(reading.library, [reading])
+        if reading.whole:
+            return f"{name}'s own routine"
+        return f"{name} {'loop' if reading.looped else reading.apart}".rstrip()
+
+    @property
+    def margin_title(self) -> str:
+        return f"{self.standings.subject} against the fastest other library"
+
+    @property
+    def margin_head(self) -> str:
+        return f"{self.standings.subject} against the rest"
 
     def handicaps(self, library: str) -> list[str]:
         return [
@@ -130,7 +149,7 @@ class View:
         return f"{name} ({text})" if text else name
 
     def names(self, contests: Iterable[Contest]) -> list[str]:
-        """The entrants that have a figure or a failure in some contest, ours first."""
+        """The entrants that have a figure or a failure in some contest, the subject first."""
         found = {
             name
             for contest in contests
@@ -139,10 +158,14 @@ class View:
         }
         return sorted(found, key=self.standings.order.__getitem__)
 
-    def colour(self, name: str) -> int:
-        """The place of a name among the libraries, or among the contestants."""
-        order = self.standings.order
-        return [each for each in order if ("/" in each) == ("/" in name)].index(name)
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.standings)
+
+    @cached_property
+    def inks(self) -> dict[str, Ink]:
+        """For each library and contestant."""
+        return inks(self.standings.order)
 
     def entry(self, reading: Reading, mark: Mark = "", text: str = "", kind: str = "") -> Entry:
         """A figure under the name of its library or contestant, or why there is none."""
@@ -202,15 +225,15 @@ class View:
             own = {contest: r for contest, r in found if r and r.has_figure}
             if not own:
                 continue
-            title, colour = self.flagged(name, own.values()), self.colour(name)
+            title, ink = self.flagged(name, own.values()), self.inks[name]
             safe = {contest: r for contest, r in own.items() if r.cell.constant_time}
             kind = "constant time" if safe == own else "either kind" if safe else "variable time"
-            lines.append(Line(f"{title}{_loops(own)}{f', {kind}' * both}", colour, own))
+            lines.append(Line(f"{title}{_loops(own)}{f', {kind}' * both}", ink, own))
             if name in doubled:
                 picks = ((c, safe.get(c) or self.seconds(c).get(name)) for c in own)
                 second = {contest: reading for contest, reading in picks if reading}
                 lines.append(
-                    Line(f"{title}{_loops(second)}, constant time", colour, second, second=True)
+                    Line(f"{title}{_loops(second)}, constant time", ink, second, second=True)
                 )
         return lines
 
@@ -224,7 +247,7 @@ class View:
         return name if plain else f"{name}, both variable time"
 
     def margin_entry(self, margin: Margin) -> Entry:
-        """Our margin, with a loss told as plainly as a win."""
+        """The subject's margin, with a loss told as plainly as a win."""
         verdict = margin.verdict
         if verdict == "open":
             return open_entry(margin.doubts)
@@ -261,6 +284,23 @@ class View:
             notes.append(f"{'All' if everyone else _bearers(bearers, figures)}: {note}")
         return tuple(notes)
 
+    def excerpt(self, section: Section, table: Table) -> Section:
+        """One table with what must go with it, wherever it is printed."""
+        heads = [row.head for block in table.blocks for row in block.rows]
+        texts = " ".join([*table.columns, *heads, *(e.text + " " + e.label for e in table.entries)])
+        notes = [*self.notes([table])]
+        for library in self.standings.libraries:
+            if f"{library}†" in texts:
+                own = (r for r in self.standings.readings if r.library == library)
+                slowed = [
+                    *self.handicaps(library),
+                    *(x for r in own for x in own_handicaps(r.cell)),
+                ]
+                told = " ".join(notes)
+                notes += [f"† {library}: {x}" for x in dict.fromkeys(slowed) if x not in told]
+        notes += [note for note in section.notes if note.startswith(CREDIT)]
+        return replace(section, items=(), plots=(), bars=(), tables=(table,), notes=tuple(notes))
+
 
 class Grid:
     """Collects entries in any order. Several runs get a column each, side by side."""
@@ -285,7 +325,12 @@ class Grid:
         self._blocks.setdefault(block, {}).setdefault(row, {})[column, run] = entry
 
     def tables(
-        self, title: str, note: str = "", folded: bool = False, summary: bool = False
+        self,
+        title: str,
+        note: str = "",
+        folded: bool = False,
+        summary: bool = False,
+        name: str = "",
     ) -> tuple[Table, ...]:
         """The table, or nothing if the grid is empty or all in it is open."""
         if not self:
@@ -301,4 +346,4 @@ class Grid:
             for name, rows in self._blocks.items()
             if rows
         )
-        return (Table(title, heads, blocks, note, folded, summary),)
+        return (Table(title, heads, blocks, note, folded, summary, name),)

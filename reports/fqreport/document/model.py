@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fqreport.analysis.conclusions import Mark, Reading
+from fqreport.analysis.standings import Contest
+from fqreport.document.inks import Ink
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Table:
     note: str = ""
     folded: bool = False  # Long, and for look-up: closed on the page, left out of the terminal.
     summary: bool = False  # Kept when the terminal abridges a long report.
+    name: str = ""  # For --table, after its section's; by default made of the title.
 
     @property
     def entries(self) -> Iterator[Entry]:
@@ -69,7 +72,7 @@ class Point:
 @dataclass(frozen=True)
 class Series:
     name: str
-    colour: int  # The same for one library or variant in every plot.
+    ink: Ink
     points: tuple[Point, ...]
     dashed: bool = False
     dotted: bool = False  # A library's constant-time code, beside its fastest.
@@ -83,6 +86,30 @@ class Plot:
     series: tuple[Series, ...]
     logarithmic: bool = True
     doubling: bool = False  # The x axis is logarithmic too, with its ticks at powers of 2.
+    name: str = ""  # For --figure, after its section's.
+
+
+@dataclass(frozen=True)
+class Bar:
+    head: str
+    entry: Entry  # It has a reading, but perhaps a failure in place of a figure.
+    ink: Ink
+    behind: str = ""  # How many times as long as the like-for-like winner it takes.
+
+
+@dataclass(frozen=True)
+class Bars:
+    """One contest, fastest first. Each group has a title if there are several."""
+
+    contest: Contest
+    title: str
+    groups: tuple[tuple[str, tuple[Bar, ...]], ...]
+    reach: float  # The cycles of the longest bar. One that is far slower than the rest is cut.
+    name: str = ""
+
+    @property
+    def bars(self) -> list[Bar]:
+        return [bar for _, own in self.groups for bar in own]
 
 
 @dataclass(frozen=True)
@@ -92,11 +119,16 @@ class Item:
     text: str
     command: str = ""
     bad: bool = False
+    head: str = ""  # What it is about.
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.head}: {self.text}" if self.head else self.text
 
 
 @dataclass(frozen=True)
 class Section:
-    kind: Literal["answer", "problems", "paper", "results", "published", "setup"]
+    kind: Literal["opening", "answer", "problems", "paper", "results", "published", "setup"]
     title: str
     text: str = ""
     mode: str = ""  # latency or throughput; empty if the section holds for both.
@@ -104,22 +136,8 @@ class Section:
     plots: tuple[Plot, ...] = ()
     tables: tuple[Table, ...] = ()
     notes: tuple[str, ...] = ()
+    bars: tuple[Bars, ...] = ()
+    name: str = ""  # It begins the names of its tables and pictures; by default made of the title.
 
 
 MARKS = {"": "", "fastest": "*", "tie": "="}
-LEGEND = (
-    "* fastest; = tied for fastest, within the noise; ≤ ≥ only a bound, since a cell was "
-    "disturbed or not measured; open: such a cell leaves it undecided; – unsupported; ct constant "
-    "time, and all other code variable time; † a handicapped build of the library. A batch kernel "
-    "(lanes) is charged per element."
-)
-
-# Okabe and Ito's colours for colour-blind readers, then mid-tones that show on white and on black.
-_COLOURS = (
-    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c", "#8f62d9",
-    "#a6761d", "#7fae1b", "#e7298a", "#1fb5ad",
-)  # fmt: skip
-
-
-def colour(number: int) -> str:
-    return _COLOURS[number % len(_COLOURS)]

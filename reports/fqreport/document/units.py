@@ -16,7 +16,7 @@ UNITS = {"cycles": "core cycles", "ticks": "counter ticks", "ns": "nanoseconds",
 LIKE_FOR_LIKE = " (for a constant-time rival, to its constant-time code)"
 
 
-def _place(reading: Reading) -> tuple[object, ...]:
+def place_of(reading: Reading) -> tuple[object, ...]:
     """A cell's key without the contestant."""
     cell = reading.cell
     return reading.run, cell.target, cell.field_key, cell.trace_key, cell.mode, cell.timer
@@ -48,12 +48,14 @@ class Unit:
         if not named:
             known = [name for r in readings for name in (r.cell.adapter, r.cell.contestant)]
             raise ResultsError(unknown("--baseline", baseline, known))
-        rivalled = set(map(_place, filter(_constant_rival, readings)))
+        rivalled = set(map(place_of, filter(_constant_rival, readings)))
         planned = (each for contest in standings.contests for each in contest.absent)
-        absent = grouped((each for each in planned if names_impl(baseline, each.cell)), _place)
+        absent = grouped((each for each in planned if names_impl(baseline, each.cell)), place_of)
         fastest, constant = {}, {}
-        for place, own in grouped(sorted(named, key=lambda r: r.cycles), _place).items():
+        for place, own in grouped(sorted(named, key=lambda r: r.cycles), place_of).items():
             own += absent.get(place, ())
+            if any(each.has_figure and not each.apart for each in own):
+                own = [each for each in own if not each.apart]  # Fused code is not the library.
             fastest[place] = first = best(own)
             safe = [reading for reading in own if reading.ours and reading.cell.constant_time]
             unsafe = any(not each.cell.constant_time for each in (first, *first.hidden))
@@ -69,7 +71,7 @@ class Unit:
 
     def baselines(self, reading: Reading) -> tuple[Reading | None, Reading | None]:
         """Those of its contest: for any code, and for a constant-time rival if that differs."""
-        place = _place(reading)
+        place = place_of(reading)
         return self.fastest.get(place), self.constant.get(place)
 
     def _margin(self, reading: Reading) -> Margin | None:

@@ -31,8 +31,17 @@ _LATEX = {
     "<": "$<$", ">": "$>$", "|": "$|$", "†": r"$\dagger$", "×": r"$\times$", "µ": r"$\mu$",
     "·": r"$\cdot$", "−": "$-$", "–": "--", "—": "---", "ß": r"\ss{}", "ı": r"\i{}", "ø": r"\o{}",
     "²": r"\textsuperscript{2}", "³": r"\textsuperscript{3}", "≤": r"$\leq$", "≥": r"$\geq$",
+    "±": r"$\pm$",
 }  # fmt: skip
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
+
+
+# A field's formula, as in 2^255-19 or GF(7)[t]/(t^2-3). The hyphen of bls12-381 is in none.
+_FORMULA = re.compile(r"(?<![\w-])(?:GF)?[\d(][\d()\[\]^+*/txuvw-]*(?![\w-])")
+
+
+def true_minus(text: str) -> str:
+    return _FORMULA.sub(lambda found: found[0].replace("-", "−" if "^" in found[0] else "-"), text)
 
 
 def _latex_piece(found: re.Match[str]) -> str:
@@ -52,6 +61,7 @@ def _latex_piece(found: re.Match[str]) -> str:
 
 
 def latex(text: str, exponents: bool = True) -> str:
-    """With `exponents`, the 255 of 2^255 is raised."""
+    """With `exponents`, 2^255-19 gets its exponent raised and a true minus sign."""
+    text = true_minus(text) if exponents else text
     pattern = r"-(?=-)|[^A-Za-z0-9 -]"
     return re.sub((r"\^\d+|" if exponents else "") + pattern, _latex_piece, printable(text))

@@ -1,44 +1,56 @@
-"""The report as a LaTeX document: booktabs tables with intervals, and the method."""
+"""LaTeX: the report as a document, or one of its tables as a float for a paper."""
 
+import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from fqcore.operations import OPERATIONS
 from fqcore.records import Results
 from fqreport.analysis import digits
-from fqreport.analysis.standings import Standings
-from fqreport.document.model import LEGEND, Block, Entry, Section, Table
+from fqreport.analysis.standings import Standings, describe_compiler, machine_name
+from fqreport.document.layout import View
+from fqreport.document.model import Block, Entry, Section, Table
+from fqreport.document.terms import SMALL_PRINT, as_paragraph
 from fqreport.document.units import CYCLES, Unit, prefix
 from fqreport.formats import narrowing
 from fqreport.formats.escaping import latex
 from fqreport.sections import compose
+from fqreport.sections.opening import opening
 from fqreport.sections.setup import METHOD
 
 LINE = 105  # Characters across the page, at \footnotesize.
 WIDEST_HEAD = 45
 PAGE_ROWS = 56
+PAPER_LINE = 115  # In someone else's document, where it may be shrunk.
+TALL = 30  # Rows. A longer fragment has smaller type, to leave room for its notes.
+NARROW = 2.0  # Per cent. A fragment gives only wider intervals one by one.
 INTERVALS = "A figure is followed by the larger half of its 95% interval, as a share of the figure."
 
 
-def _error(entry: Entry, unit: Unit) -> str:
-    """The interval's longer arm. A counted figure has a range instead, in a column of its own."""
+def _arm(entry: Entry, unit: Unit) -> float:
+    """The interval's longer arm, in per cent. A counted figure has a range, in its own column."""
     reading = entry.reading
     if entry.text or not reading or not reading.figure.processes or unit.sign(reading):
-        return ""
+        return 0
     value, lo, hi = unit.values(reading) or (1, 1, 1)
-    if lo == hi:
+    return 100 * max(hi - value, value - lo) / value
+
+
+def _error(entry: Entry, unit: Unit, least: float) -> str:
+    if (share := _arm(entry, unit)) <= least:
         return ""
-    share = 100 * max(hi - value, value - lo) / value
     return digits.significant(max(share, 0.1), 1 if share < 10 else 2) + "%"
 
 
-def _cell(entry: Entry, unit: Unit, keys: dict[str, str]) -> str:
+def _cell(entry: Entry, unit: Unit, keys: dict[str, str], least: float) -> str:
     text = latex(unit.show(entry).removeprefix(prefix(entry)))
     if entry.mark:
         text = (r"$=$\," if entry.mark == "tie" else "") + rf"\textbf{{{text}}}"
     if entry.label:
         text += rf"\textsuperscript{{{keys[entry.label]}}}"
-    if error := _error(entry, unit):
+    if error := _error(entry, unit, least):
         text += rf"\,{{\tiny$\pm${latex(error)}}}"
     return latex(prefix(entry)) + text
 
@@ -59,7 +71,7 @@ def _pages(table: Table) -> list[list[Block]]:
     return pages
 
 
-def _block(block: Block, unit: Unit, keys: dict[str, str]) -> list[str]:
+def _block(block: Block, unit: Unit, keys: dict[str, str], least: float) -> list[str]:
     across = rf"\multicolumn{{{len(block.rows[0].entries) + 1}}}{{l}}"
     lines = [r"\midrule"]
     if block.title:
@@ -70,45 +82,124 @@ def _block(block: Block, unit: Unit, keys: dict[str, str]) -> list[str]:
         name = latex(row.head)
         if len(row.head) > WIDEST_HEAD:
             name = rf"\parbox[t]{{65mm}}{{\raggedright {name}\strut}}"
-        lines.append(" & ".join([name, *(_cell(e, unit, keys) for e in row.entries)]) + r" \\")
+        cells = (_cell(entry, unit, keys, least) for entry in row.entries)
+        lines.append(" & ".join([name, *cells]) + r" \\")
     return lines
 
 
-def _part(table: Table, unit: Unit, keys: dict[str, str], caption: str) -> list[str]:
-    lines = []
-    for blocks in _pages(table):
-        used = dict(pair for block in blocks for pair in narrowing.legend(block, keys))
+def _tabular(table: Table, unit: Unit, keys: dict[str, str], least: float = 0) -> list[str]:
+    return [
+        rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}",
+        r"\toprule",
+        " & ".join(["", *map(latex, table.columns)]) + r" \\",
+        *(line for block in table.blocks for line in _block(block, unit, keys, least)),
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+
+
+def _labels(blocks: Iterable[Block], keys: dict[str, str]) -> str:
+    used = dict(pair for block in blocks for pair in narrowing.legend(block, keys))
+    return "; ".join(rf"\textsuperscript{{{key}}}\,{latex(text)}" for key, text in used.items())
+
+
+def _pieces(table: Table, unit: Unit, line: int, least: float = 0) -> list[Table]:
+    """Each fits that many characters across, and a page."""
+    rows = [row for block in table.blocks for row in block.rows]
+    stub = min(WIDEST_HEAD, max(len(row.head) for row in rows))
+    widths = [
+        2 + max(len(title), *(_width(row.entries[number], unit, least) for row in rows))
+        for number, title in enumerate(table.columns)
+    ]
+    parts = (table.part(columns) for columns in narrowing.parts(widths, line - stub))
+    return [replace(p, blocks=tuple(blocks)) for p in parts if p.blocks for blocks in _pages(p)]
+
+
+def _width(entry: Entry, unit: Unit, least: float) -> int:
+    return len(unit.show(entry)) + 2 + len(_error(entry, unit, least))
+
+
+def _caption(section: Section, table: Table, unit: Unit) -> str:
+    title = f"{section.title}. {table.title}" + (f", in {unit.title}" if table.follows_unit else "")
+    return f"{title}. {table.note}".strip()
+
+
+def _table(section: Section, table: Table, unit: Unit) -> list[str]:
+    lines, keys = [], narrowing.keys(table)
+    for piece in _pieces(table, unit, LINE):
         lines += [
             r"\begin{table}[H]\centering\footnotesize",
-            rf"\caption{{{caption}}}\smallskip",
-            rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}",
-            r"\toprule",
-            " & ".join(["", *map(latex, table.columns)]) + r" \\",
-            *(line for block in blocks for line in _block(block, unit, keys)),
-            r"\bottomrule",
-            r"\end{tabular}\par\smallskip",
-            "; ".join(rf"\textsuperscript{{{key}}}\,{latex(text)}" for key, text in used.items()),
+            rf"\caption{{{latex(_caption(section, table, unit))}}}\smallskip",
+            *_tabular(piece, unit, keys),
+            r"\par\smallskip",
+            _labels(piece.blocks, keys),
             r"\end{table}",
             "",
         ]
     return lines
 
 
-def _table(section: Section, table: Table, unit: Unit) -> list[str]:
-    rows = [row for block in table.blocks for row in block.rows]
-    stub = min(WIDEST_HEAD, max(len(row.head) for row in rows))
-    widths = [
-        2 + max(len(title), *(_width(row.entries[number], unit) for row in rows))
-        for number, title in enumerate(table.columns)
-    ]
-    title = f"{section.title}. {table.title}" + (f", in {unit.title}" if table.follows_unit else "")
-    caption, keys = latex(f"{title}. {table.note}".strip()), narrowing.keys(table)
-    parts = (table.part(columns) for columns in narrowing.parts(widths, LINE - stub))
-    return [line for part in parts if part.blocks for line in _part(part, unit, keys, caption)]
+def _setting(standings: Standings) -> str:
+    headers = (results.header for results in standings.results)
+    return " ".join(
+        standings.prefix(run)
+        + "; ".join([machine_name(header.machine), *map(describe_compiler, header.compilers)])
+        + "."
+        for run, header in enumerate(headers)
+    )
 
 
-def _width(entry: Entry, unit: Unit) -> int:
-    return len(unit.show(entry)) + 2 + len(_error(entry, unit))
+def _height(table: Table) -> int:
+    return 2 + sum(1 + len(block.notes) + len(block.rows) for block in table.blocks)
+
+
+def _floats(pieces: Sequence[Table]) -> list[list[Table]]:
+    """As many pieces in each as a page holds."""
+    floats: list[list[Table]] = []
+    used = PAGE_ROWS
+    for piece in pieces:
+        if used + _height(piece) > PAGE_ROWS:
+            floats.append([])
+            used = 0
+        floats[-1].append(piece)
+        used += _height(piece)
+    return floats
+
+
+def fragment(view: View, section: Section, table: Table, unit: Unit, name: str) -> str:
+    """A float with a caption and a label. Only a table too long for a page continues in another."""
+    alone, keys = view.excerpt(section, table), narrowing.keys(table)
+    terms = view.glossary.explain(table, known=(*OPERATIONS, "contest", SMALL_PRINT))
+    notes = [_setting(view.standings), as_paragraph(terms, bold=True)]
+    if arms := [arm for entry in table.entries if (arm := _arm(entry, unit))]:
+        rest = " unless shown" * (max(arms) > NARROW)
+        widest = math.ceil(10 * min(max(arms), NARROW)) / 10
+        notes.append(f"95% intervals are within ±{widest}%{rest}.")
+    notes += [f"{note.rstrip('.')}." for note in alone.notes]
+    lines = [r"% Needs \usepackage{booktabs}. With graphicx too, it shrinks to fit the line."]
+    for number, pieces in enumerate(_floats(_pieces(table, unit, PAPER_LINE, NARROW))):
+        caption = _caption(section, table, unit) + " Continued." * bool(number)
+        lines += [
+            r"\begin{table}[tbp]",
+            r"\centering\setlength{\tabcolsep}{3pt}\providecommand{\resizebox}[3]{#3}",
+            rf"\caption{{{latex(caption)}}}",
+            rf"\label{{tab:{name}{f'-{number + 1}' * bool(number)}}}\smallskip",
+            r"\scriptsize" if sum(map(_height, pieces)) > TALL else r"\footnotesize",
+        ]
+        for piece in pieces:
+            lines.append(r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%")
+            lines += _tabular(piece, unit, keys, NARROW)
+            lines[-1] += r"}\par\smallskip"
+        labels = _labels((block for piece in pieces for block in piece.blocks), keys)
+        told = [f"{labels}."] * bool(labels) + [latex(note) for note in notes if not number]
+        lines += [r"\parbox{\linewidth}{\scriptsize\raggedright", *filter(None, told), "}"]
+        lines.append(r"\end{table}")
+    return "\n".join(lines) + "\n"
+
+
+def document(body: str) -> str:
+    template = (Path(__file__).parent / "templates" / "report.tex").read_text(encoding="utf-8")
+    return template.replace("%BODY", body)
 
 
 def _paragraphs(text: str) -> list[str]:
@@ -118,7 +209,7 @@ def _paragraphs(text: str) -> list[str]:
 def _section(section: Section, unit: Unit) -> list[str]:
     lines = [rf"\section*{{{latex(section.title)}}}", *_paragraphs(section.text)]
     for item in section.items:
-        lines += _paragraphs(item.text)
+        lines += _paragraphs(item.sentence)
         if item.command:
             lines += [rf"{{\small\ttfamily {latex(item.command, exponents=False)}\par}}", ""]
     for table in section.tables:
@@ -131,10 +222,11 @@ def render(results: Sequence[Results], all_variants: bool = False, unit: Unit = 
     standings = Standings.of(results)
     lines = [rf"{{\Large {latex(compose.title(standings))}\par}}"]
     lines += _paragraphs("\n".join(compose.machines(standings)))
+    view = View(standings, all_variants)
+    answers = opening(view)
+    sections = [each for each in compose.compose(standings, all_variants) if each.kind != "answer"]
+    lines += [line for answer in answers for line in _section(answer, unit)]
     lines += [r"\paragraph{Method.}", latex(METHOD), latex(INTERVALS), ""]
-    lines += _paragraphs(LEGEND.replace("* fastest", "Bold: fastest"))
-    for section in compose.compose(standings, all_variants):
-        if section.kind != "answer":
-            lines += _section(section, unit)
-    template = (Path(__file__).parent / "templates" / "report.tex").read_text(encoding="utf-8")
-    return template.replace("%BODY", "\n".join(lines))
+    lines += [r"\paragraph{Key.}", latex(view.glossary.key([*answers, *sections], bold=True)), ""]
+    lines += [line for section in sections for line in _section(section, unit)]
+    return document("\n".join(lines))

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from fqcore.records import Results
 from fqreport.analysis.standings import Standings
-from fqreport.document.model import LEGEND, Entry, Section, Table
+from fqreport.document.layout import View
+from fqreport.document.model import Entry, Section, Table
 from fqreport.document.units import CYCLES, Unit
 from fqreport.formats.escaping import fenced, markdown
 from fqreport.sections import compose
+from fqreport.sections.opening import opening
 
 
 def _cell(entry: Entry, unit: Unit) -> str:
@@ -42,7 +44,7 @@ def section_lines(section: Section, unit: Unit) -> list[str]:
     if section.text:
         lines += [markdown(section.text), ""]
     for item in section.items:
-        lines.append(f"- {markdown(item.text)}")
+        lines.append(f"- {markdown(item.sentence)}")
         if item.command:
             lines += ["  " + line for line in fenced(item.command)]
     if section.items:
@@ -54,11 +56,20 @@ def section_lines(section: Section, unit: Unit) -> list[str]:
     return lines
 
 
+def _explained(view: View, section: Section, unit: Unit) -> list[str]:
+    key = view.glossary.key([section], bold=True) if section.kind != "setup" else ""
+    return section_lines(section, unit) + ([markdown(f"Key. {key}"), ""] if key else [])
+
+
+def render_table(view: View, section: Section, table: Table, unit: Unit) -> str:
+    return "\n".join(_explained(view, view.excerpt(section, table), unit))
+
+
 def render(results: Sequence[Results], all_variants: bool = False, unit: Unit = CYCLES) -> str:
     standings = Standings.of(results)
     lines = [f"# {markdown(compose.title(standings))}", ""]
     lines += [markdown("; ".join(compose.machines(standings))), ""]
-    lines += [markdown(LEGEND.replace("* fastest", "Bold: fastest")), ""]
-    for section in compose.compose(standings, all_variants):
-        lines += section_lines(section, unit)
+    view = View(standings, all_variants)
+    for section in (*opening(view), *compose.compose(standings, all_variants)):
+        lines += _explained(view, section, unit)
     return "\n".join(lines)

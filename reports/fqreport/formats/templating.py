@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from fqreport.document.model import Plot, colour
+from fqreport.document.model import Plot
 from fqreport.document.units import prefix
 from fqreport.errors import ResultsError
 
@@ -38,7 +38,7 @@ def _plot_data(plot: Plot) -> dict[str, object]:
     series = [
         {
             "name": line.name,
-            "colour": colour(line.colour),
+            **line.ink._asdict(),
             "dashed": line.dashed,
             "dotted": line.dotted,
             "points": [(p.x, p.reading.index, p.per, len(p.reading.hidden)) for p in line.points],

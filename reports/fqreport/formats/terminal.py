@@ -1,4 +1,4 @@
-"""The report as plain text. It ends with the paper's table, where the eye lands."""
+"""The report as plain text. It opens with the answer, and ends with the paper's table."""
 
 import shutil
 import textwrap
@@ -7,15 +7,15 @@ from dataclasses import replace
 
 from fqcore.records import FAILED, Results
 from fqreport.analysis.standings import Standings
-from fqreport.document.layout import listed
-from fqreport.document.model import LEGEND, MARKS, Section, Table
+from fqreport.document.layout import View, listed
+from fqreport.document.model import MARKS, Section, Table
 from fqreport.document.units import CYCLES, Unit
 from fqreport.formats import narrowing
 from fqreport.formats.escaping import printable
 from fqreport.sections.compose import compose
-from fqreport.sections.problems import no_quiet
+from fqreport.sections.opening import opening
 
-LONGEST = 400  # Rows of tables; a report with more is abridged.
+LONGEST = 250  # Rows of tables, and notes; a report with more is abridged.
 ABRIDGED = "Abridged: the page and `fqbench report --format md` hold every table."
 
 
@@ -102,7 +102,7 @@ def table_lines(table: Table, unit: Unit, width: int) -> list[str]:
 def section_lines(section: Section, unit: Unit, width: int) -> list[str]:
     lines = [f"== {printable(section.title)} ==", *_wrapped(section.text, width)]
     for item in section.items:
-        lines += _wrapped(item.text, width)
+        lines += _wrapped(item.sentence, width)
         if item.command and section.kind != "setup":
             lines += ["    " + printable(line) for line in item.command.splitlines()]
     for table in section.tables:
@@ -112,6 +112,12 @@ def section_lines(section: Section, unit: Unit, width: int) -> list[str]:
     for note in section.notes:
         lines += _wrapped(note, width)
     return [*lines, ""]
+
+
+def render_table(view: View, section: Section, table: Table, unit: Unit) -> str:
+    width, alone = terminal_width(), view.excerpt(section, table)
+    lines = [*section_lines(alone, unit, width), *_wrapped(view.glossary.key([alone]), width)]
+    return "\n".join(lines).rstrip() + "\n"
 
 
 def terminal_width() -> int:
@@ -128,6 +134,7 @@ def _arranged(sections: Sequence[Section], all_variants: bool) -> tuple[list[Sec
     paper = next((section for section in shown if section.kind == "paper"), None)
     body = [section for section in shown if section.kind in ("paper", "results")]
     rows = sum(len(block.rows) for s in body for table in s.tables for block in table.blocks)
+    rows += sum(len(section.notes) + len(section.items) for section in body)
     body = [section for section in body if section is not paper]
     abridged = paper is not None and rows > LONGEST and not all_variants
     if abridged:
@@ -144,6 +151,18 @@ def _arranged(sections: Sequence[Section], all_variants: bool) -> tuple[list[Sec
     return setup + body + problems + ([paper] if paper else []), abridged
 
 
+def _once(answers: Sequence[Section]) -> list[Section]:
+    """What one mode's answer has said, the next does not repeat."""
+    found, told = [], set[object]()
+    for answer in answers:
+        items = tuple(item for item in answer.items if not (item.bad and item in told))
+        found.append(
+            replace(answer, items=items, notes=tuple(x for x in answer.notes if x not in told))
+        )
+        told |= {*answer.items, *answer.notes}
+    return found
+
+
 def render(
     results: Sequence[Results],
     all_variants: bool = False,
@@ -153,12 +172,14 @@ def render(
     width = width or terminal_width()
     standings = Standings.of(results)
     sections, abridged = _arranged(compose(standings, all_variants), all_variants)
-    lines = [line for text in no_quiet(standings) for line in (*_wrapped(text, width), "")]
-    lines += [ABRIDGED, ""] if abridged else []
+    view = View(standings, all_variants)
+    answers = _once(opening(view))
+    lines = [line for answer in answers for line in section_lines(answer, unit, width)]
+    lines += [*_wrapped(ABRIDGED, width), ""] if abridged else []
     for section in sections:
         lines += section_lines(section, unit, width)
     if any(section.tables for section in sections):
-        lines += _wrapped(LEGEND, width)
+        lines += _wrapped(f"Key. {view.glossary.key([*answers, *sections])}", width)
     failed = [r for r in standings.readings if r.measurement.status in FAILED]
     if failed and sections[-1].kind != "problems":
         names = listed(f"{r.cell.contestant} ({r.measurement.status})" for r in failed)

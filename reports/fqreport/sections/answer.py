@@ -15,13 +15,13 @@ EXPLANATION = "Below: the fastest library, and how many times as fast as the nex
 LIKE_FOR_LIKE = f"Against a constant-time rival, {OURS} enters only its constant-time code."
 
 
-def _opposed(contest: Contest) -> bool:
+def opposed(contest: Contest) -> bool:
     return len({reading.library for reading in (*contest.ranked, *contest.absent)}) > 1
 
 
 def _fair(contests: Sequence[Contest]) -> list[tuple[str, Contest]]:
     """Each contest like for like, then its constant-time code where that has rivals."""
-    return [(block, each.fair) for block, each in kinds(contests) if not block or _opposed(each)]
+    return [(block, each.fair) for block, each in kinds(contests) if not block or opposed(each)]
 
 
 def verdict(view: View, contest: Contest) -> Entry:
@@ -49,7 +49,7 @@ def _operations(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
         for block, contest in _fair(sorted(shown, key=lambda contest: ranks[contest.field])):
             grid.put(block, contest.field, contest.trace, contest.run, verdict(view, contest))
         title = f"Operations in {'some ' * (len(shown) < len(own))}{kind} fields"
-        tables += grid.tables(title, summary=True)
+        tables += grid.tables(title, summary=True, name=kind)
     return tables
 
 
@@ -77,15 +77,16 @@ def _score(contests: Sequence[Contest]) -> str:
     parts = [f"{name} wins {count:,}" for name, count in wins.most_common()]
     parts += [f"{count:,} {name}" for name, count in others.items() if count]
     text = f"{digits.plural(len(contests), 'contest')}: {', '.join(parts)}."
-    if lost := [c for c in contests if c.our_margin and c.our_margin.verdict == "slower"]:
-        text += f" {OURS} loses {listed(f'{c.trace} over {c.field}' for c in lost)}."
+    margins = ((contest, contest.subject_margin) for contest in contests)
+    if lost := [c for c, each in margins if each and each.verdict == "slower" and not each.unlike]:
+        text += f" {lost[0].subject} loses {listed(f'{c.trace} over {c.field}' for c in lost)}."
     return text
 
 
 def headline(view: View, contests: Sequence[Contest]) -> str:
     sentences = []
-    opposed = [(block, contest) for block, contest in _fair(contests) if _opposed(contest)]
-    groups = grouped(sorted(opposed, key=lambda p: p[1].run), lambda p: (p[1].run, p[0]))
+    pairs = [(block, contest) for block, contest in _fair(contests) if opposed(contest)]
+    groups = grouped(sorted(pairs, key=lambda p: p[1].run), lambda p: (p[1].run, p[0]))
     for (run, block), own in groups.items():
         start = f"{CONSTANT}, of" if block else "Of"
         sentences.append(f"{view.standings.prefix(run)}{start} {_score([c for _, c in own])}")
@@ -109,4 +110,5 @@ def answer_section(view: View, contests: Sequence[Contest]) -> Section:
     tables += _traces(view, [c for own in groups.values() for c in own], "Workloads", False)
     tables += _traces(view, mixes, "Mixes", bool(tables))
     title = f"Who is fastest: {scope.title}"
-    return Section("answer", title, headline(view, contests), scope.mode, tables=tables)
+    text = headline(view, contests)
+    return Section("answer", title, text, scope.mode, tables=tables, name="fastest")

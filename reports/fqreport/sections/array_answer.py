@@ -64,4 +64,5 @@ def array_answer_section(view: View, contests: Sequence[Contest]) -> Section:
         answer.headline(view, measured),
         scope.mode,
         tables=grid.tables("Array tasks", remarks.cautions(view, measured), summary=True),
+        name="fastest",
     )

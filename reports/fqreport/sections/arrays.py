@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from fqcore.tasks import TASKS
 from fqreport.analysis import digits, sizes
-from fqreport.analysis.conclusions import HANDICAPPED, OURS, Reading
+from fqreport.analysis.conclusions import HANDICAPPED, Reading
 from fqreport.analysis.sizes import size_name
 from fqreport.analysis.standings import Contest, grouped
 from fqreport.document import remarks
 from fqreport.document.layout import Grid, View, kinds, repeats
 from fqreport.document.model import Entry, Item, Plot, Point, Section, Series, Table
-from fqreport.sections.operations import MARGIN
+from fqreport.sections.bars import charts
 
-FITS, AGAINST = "operands fit", f"{OURS} against the rest"
+FITS = "operands fit"
 
 
 def _plot(view: View, task: str, rising: Sequence[Contest]) -> Plot | None:
@@ -21,12 +21,13 @@ def _plot(view: View, task: str, rising: Sequence[Contest]) -> Plot | None:
         readings = line.readings.values()
         points = tuple(Point(r.cell.size, r, sizes.elements(r.cell)) for r in readings)
         looped = all(reading.looped for reading in readings)
-        lines.append(Series(line.title, line.colour, points, dashed=looped, dotted=line.second))
+        lines.append(Series(line.title, line.ink, points, dashed=looped, dotted=line.second))
     if all(len(line.points) < 2 for line in lines):
         return None
-    title = f"{view.standings.prefix(rising[0].run)}{task}:N over {rising[0].field}"
+    name = TASKS[task].title if task in TASKS else task
+    title = f"{view.standings.prefix(rising[0].run)}{name} over {rising[0].field}"
     per = "matrix entry" if task in TASKS and TASKS[task].shape == "matrix" else "element"
-    return Plot(title, "N", per, tuple(lines), doubling=True)
+    return Plot(title, "size N", per, tuple(lines), doubling=True, name=rising[0].field)
 
 
 def _changes(view: View, rising: Sequence[Contest]) -> Item | None:
@@ -55,7 +56,7 @@ def _costs(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
         name: view.flagged(name, readings.get(name.partition("/")[0], ()))
         for name in view.names(contests)
     }
-    grid = Grid(view, [AGAINST, *heads.values(), FITS])
+    grid = Grid(view, [view.margin_head, *heads.values(), FITS])
     for contest in contests:
         size = size_name(contest.cell.size)
         second = None if repeats(contest) else contest.constant
@@ -64,13 +65,13 @@ def _costs(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
             (f"{size}, constant time", view.second_entries(contest), second),
         ):
             found = {heads[name]: entry for name, entry in entries.items() if name in heads}
-            if among and among.our_margin:
-                found[AGAINST] = view.margin_entry(among.our_margin)
+            if among and among.subject_margin:
+                found[view.margin_head] = view.margin_entry(among.subject_margin)
             if among is contest and contest.cell.footprint:
                 found[FITS] = _fit(view, contest)
             for column, entry in found.items():
                 grid.put(contest.field, row, column, contest.run, entry)
-    return grid.tables("One call, for each N")
+    return grid.tables("One call, for each N", name="costs")
 
 
 def _where(some: Sequence[Reading], among: Sequence[Reading]) -> str:
@@ -120,6 +121,8 @@ def _task_section(view: View, task: str, contests: Sequence[Contest]) -> Section
         plots=tuple(filter(None, (_plot(view, task, rising) for rising in fields))),
         tables=tables,
         notes=_notes(view, tables),
+        bars=charts(view, [rising[0] for rising in fields if len(rising) == 1]),
+        name=task,
     )
 
 
@@ -128,12 +131,13 @@ def _margin_section(view: View, contests: Sequence[Contest]) -> Section:
     for task, own in sizes.by_task(contests).items():
         telling = not all(map(repeats, own))
         for kind, contest in kinds(sorted(own, key=lambda contest: contest.cell.size)):
-            if contest.our_margin and (telling or not kind):
+            if contest.subject_margin and (telling or not kind):
                 block, row = f"{task}{', constant time' * bool(kind)}", size_name(contest.cell.size)
-                entry = view.margin_entry(contest.our_margin)
+                entry = view.margin_entry(contest.subject_margin)
                 grid.put(block, row, contest.field, contest.run, entry)
     note = f"How many times as fast as the library named. {remarks.cautions(view, contests)}"
-    tables, scope = grid.tables(MARGIN, note.strip(), summary=True), contests[0].scope
+    tables = grid.tables(view.margin_title, note.strip(), summary=True, name="margins")
+    scope = contests[0].scope
     return Section("paper", f"Arrays: {scope.title}", mode=scope.mode, tables=tables)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fqcore.operations import OPERATIONS
 from fqreport.analysis import digits
-from fqreport.analysis.conclusions import OURS, Margin
+from fqreport.analysis.conclusions import Margin
 from fqreport.analysis.standings import Contest, grouped
 from fqreport.document.layout import Grid, View, kinds, listed
 from fqreport.document.model import Entry, Plot, Point, Section, Series, Table
@@ -35,7 +35,7 @@ def _lines(view: View, contests: Sequence[Contest], unreduced: bool) -> list[Ser
     return [
         Series(
             line.title + (", unreduced" if unreduced else ""),
-            line.colour,
+            line.ink,
             tuple(Point(reading.cell.degree, reading) for reading in line.readings.values()),
             dashed=unreduced,
             dotted=line.second,
@@ -53,7 +53,7 @@ def _plots(view: View, contests: Sequence[Contest]) -> tuple[Plot, ...]:
             lines += _lines(view, by_trace.get(UNREDUCED.get(trace, ""), ()), True)
             if any(len(line.points) > 2 for line in lines):
                 heading = f"{view.standings.prefix(run)}{title} in GF(2^n)"
-                plots.append(Plot(heading, "n", "operation", tuple(lines)))
+                plots.append(Plot(heading, "n", "operation", tuple(lines), name=trace))
     return tuple(plots)
 
 
@@ -84,14 +84,14 @@ def _tally(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     grid, note = Grid(view, ("faster", "tied", "slower", "open", "unlike")), ""
     rows = grouped(kinds(operations.row_order(contests)), lambda p: (p[0], p[1].trace, p[1].run))
     for (block, trace, run), own in rows.items():
-        margins = [contest.our_margin for _, contest in own if contest.our_margin]
+        margins = [contest.subject_margin for _, contest in own if contest.subject_margin]
         if any(margin.verdict != "open" for margin in margins):
             for column, entry in _tally_row(view, margins).items():
                 grid.put(block, trace, column, run, entry)
         if any(margin.sign for margin in margins):
             note = "Worst, median and best leave out the fields that have a disturbed cell."
-    title = f"{OURS} against the fastest other library, over all the binary fields"
-    return grid.tables(title, note, summary=True)
+    title = f"{view.margin_title}, over all the binary fields"
+    return grid.tables(title, note, summary=True, name="tally")
 
 
 def _at(view: View, margin: Margin) -> Entry:
@@ -110,14 +110,14 @@ def _every_degree(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
                     grid.put("", contest.field, heads[name], contest.run, entry)
             for name, entry in view.second_entries(contest).items():
                 grid.put("", contest.field, f"{heads[name]}, constant time", contest.run, entry)
-        tables += grid.tables(f"{trace} in every field", folded=True)
+        tables += grid.tables(f"{trace} in every field", folded=True, name=f"every-{trace}")
     return tables
 
 
 def binary_section(view: View, contests: Sequence[Contest]) -> Section:
     contests = sorted(contests, key=lambda contest: contest.cell.degree)
     chosen = landmarks(contests)
-    tables = operations.by_library(view, chosen, "Operations") + operations.margins(view, chosen)
+    tables = operations.by_library(view, chosen) + operations.margins(view, chosen)
     if is_sweep(contests):
         tables += _tally(view, contests) + _every_degree(view, contests)
     scope = contests[0].scope
@@ -128,4 +128,5 @@ def binary_section(view: View, contests: Sequence[Contest]) -> Section:
         plots=_plots(view, contests),
         tables=tables,
         notes=view.notes(tables),
+        name="binary",
     )

@@ -39,7 +39,7 @@ def _costs(view: View, models: dict[tuple[int, str], Model], folded: bool) -> tu
             }
             for column, entry in row.items():
                 grid.put(field, view.flagged(name), column, run, entry)
-    return grid.tables("Fitted costs, in core cycles", folded=folded)
+    return grid.tables("Fitted costs, in core cycles", folded=folded, name="costs")
 
 
 def _error(ratio: float) -> str:
@@ -89,7 +89,7 @@ def _score(view: View, found: Sequence[tuple[Contest, Prediction]]) -> tuple[Tab
             for column, text in row.items():
                 grid.put("", name, column, run, Entry(text))
     title = f"Pairs of workload and implementation that come within {TOLERANCE:.0%}"
-    return grid.tables(title, summary=True)
+    return grid.tables(title, summary=True, name="score")
 
 
 def context_section(view: View, contests: Sequence[Contest]) -> Section:
@@ -123,4 +123,5 @@ def context_section(view: View, contests: Sequence[Contest]) -> Section:
     # The costs are the same in both modes, so alone they are given once.
     if found or scope.mode == min(contest.scope.mode for own in fields.values() for contest in own):
         tables += _costs(view, models, folded=bool(found) and len(models) > 6)
-    return Section("results", f"Cost in context: {scope.title}", TEXT, scope.mode, tables=tables)
+    title = f"Cost in context: {scope.title}"
+    return Section("results", title, TEXT, scope.mode, tables=tables, name="context")

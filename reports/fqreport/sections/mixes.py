@@ -23,11 +23,12 @@ def _plot(view: View, contests: Sequence[Contest]) -> Plot | None:
     lines = []
     for line in view.lines([contest for _, _, contest in swept]):
         points = tuple(Point(x, line.readings[c], per) for x, per, c in swept if c in line.readings)
-        lines.append(Series(line.title, line.colour, points, dotted=line.second))
+        lines.append(Series(line.title, line.ink, points, dotted=line.second))
     title = f"{view.standings.prefix(contests[0].run)}mix-M:A over {contests[0].field}"
     starts = [line.points[0].reading.cycles for line in lines]
     wide = bool(starts) and max(starts) > LINEAR_SPAN * min(starts)
-    return Plot(title, "additions per multiplication", "multiplication", tuple(lines), wide)
+    axes = "additions per multiplication", "multiplication"
+    return Plot(title, *axes, tuple(lines), wide, name=contests[0].field)
 
 
 def _with_products(view: View, contests: Sequence[Contest]) -> list[Contest]:
@@ -46,7 +47,7 @@ def _with_products(view: View, contests: Sequence[Contest]) -> list[Contest]:
 def mix_section(view: View, contests: Sequence[Contest]) -> Section:
     contests = _with_products(view, contests)
     heads = {name: view.flagged(name) for name in view.names(contests)}
-    margin = "fq against the rest"
+    margin = view.margin_head
     grid = Grid(view, [*heads.values(), margin])
     for contest in contests:
         second = f"{contest.trace}, constant time"
@@ -57,12 +58,12 @@ def mix_section(view: View, contests: Sequence[Contest]) -> Section:
             for name, entry in entries.items():
                 if name in heads:
                     grid.put(contest.field, row, heads[name], contest.run, entry)
-            if among and among.our_margin:
-                entry = view.margin_entry(among.our_margin)
+            if among and among.subject_margin:
+                entry = view.margin_entry(among.subject_margin)
                 grid.put(contest.field, row, margin, contest.run, entry)
     fields = grouped(contests, lambda contest: (contest.field, contest.run))
     plots = tuple(filter(None, (_plot(view, own) for own in fields.values())))
-    tables, scope = grid.tables("Cost of one run"), contests[0].scope
+    tables, scope = grid.tables("Cost of one run", name="costs"), contests[0].scope
     return Section(
         "results",
         f"Mixes: {scope.title}",

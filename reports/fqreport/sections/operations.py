@@ -1,24 +1,27 @@
 """Single operations in the layout of the mpFq paper: a block per library, a column per field."""
 
-import re
+import itertools
 from collections.abc import Sequence
 
+from fqcore.operations import OPERATIONS
 from fqreport.analysis.conclusions import OURS, Margin, Reading
 from fqreport.analysis.standings import Contest, grouped, sibling
 from fqreport.document.layout import Grid, View, kinds, listed, repeats
-from fqreport.document.model import Entry, Section, Table
+from fqreport.document.model import Entry, Plot, Point, Section, Series, Table
+from fqreport.document.terms import WORD_SIZE
 from fqreport.sections import workloads
 
 ROWS = ("add", "sub", "sqr", "mul", "inv")
 SPECIAL_PRIMES = (f"GF({2**127 - 735:#x})", f"GF({2**255 - 19:#x})")
+PLOTTED = ("mul", "inv", "add")  # Against the size of the prime.
+SIZE_AXIS = "bits of the prime"
 WIDEST = 12  # Prime fields in one table.
-MARGIN = f"{OURS} against the fastest other library"
 # Baktır, Pelzl, Wollinger, Sunar and Paar, on optimal tower fields for hyperelliptic curves.
 TOWER_NOTE = "The tower-field paper found 1.25 to 4.75 on ARM7."
 
 
 def _is_word_size(contest: Contest) -> bool:
-    return re.fullmatch(r"p\d+[wb]", contest.field) is not None
+    return WORD_SIZE.fullmatch(contest.field) is not None
 
 
 def in_paper(contest: Contest) -> bool:
@@ -38,7 +41,7 @@ def row_order(contests: Sequence[Contest]) -> list[Contest]:
     return sorted(contests, key=lambda c: ROWS.index(c.trace) if c.trace in ROWS else len(ROWS))
 
 
-def by_library(view: View, contests: Sequence[Contest], title: str) -> tuple[Table, ...]:
+def by_library(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     grid = Grid(view, field_order(contests))
     headings = {name: view.heading(name) for name in view.names(contests)}
     for name, heading in headings.items():
@@ -51,17 +54,18 @@ def by_library(view: View, contests: Sequence[Contest], title: str) -> tuple[Tab
         for name, entry in view.second_entries(contest).items():
             row = f"{contest.trace}, constant time"
             grid.put(headings[name], row, contest.field, contest.run, entry)
-    return grid.tables(title)
+    return grid.tables("Operations")
 
 
 def margins(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     grid = Grid(view, field_order(contests))
     telling = {contest.trace for contest in contests if not repeats(contest)}
     for block, contest in kinds(row_order(contests)):
-        if contest.our_margin and (not block or contest.trace in telling):
-            entry = view.margin_entry(contest.our_margin)
+        if contest.subject_margin and (not block or contest.trace in telling):
+            entry = view.margin_entry(contest.subject_margin)
             grid.put(block, contest.trace, contest.field, contest.run, entry)
-    return grid.tables(MARGIN, "How many times as fast as the library named.")
+    note = "How many times as fast as the library named."
+    return grid.tables(view.margin_title, note, name="margins")
 
 
 def _quotient(top: Reading | None, bottom: Reading | None) -> Entry | None:
@@ -110,6 +114,32 @@ def _adapter(name: str) -> str:
     return name.partition("/")[0].partition("@")[0]
 
 
+def _size_plots(view: View, contests: Sequence[Contest]) -> tuple[Plot, ...]:
+    """A prime of special form is cheaper than its size, so it joins no line of general ones."""
+    plots = []
+    groups = grouped(contests, lambda contest: (contest.trace, contest.run))
+    for trace, run in itertools.product(PLOTTED, range(len(view.standings.results))):
+        own = sorted(groups.get((trace, run), ()), key=lambda contest: contest.cell.bits)
+        general = [contest for contest in own if _is_word_size(contest)]
+        own, axis = (
+            (general, f"{SIZE_AXIS}, of no special form") if general[2:] else (own, SIZE_AXIS)
+        )
+        lines = view.lines(own)
+        if lines and 2 < len(own) == len({contest.cell.bits for contest in own}):
+            series = tuple(
+                Series(
+                    line.title,
+                    line.ink,
+                    tuple(Point(each.cell.bits, each) for each in line.readings.values()),
+                    dotted=line.second,
+                )
+                for line in lines
+            )
+            title = f"{view.standings.prefix(run)}{OPERATIONS[trace].title} in prime fields"
+            plots.append(Plot(title, axis, "operation", series, name=trace))
+    return tuple(plots)
+
+
 def prime_sections(
     view: View, contests: Sequence[Contest], ladders: Sequence[Contest]
 ) -> list[Section]:
@@ -120,25 +150,28 @@ def prime_sections(
     rest = [contest for contest in contests if contest not in first]
     sections = []
     for own in filter(None, (first, rest)):
-        tables = by_library(view, own, "Operations") + margins(view, own) + mul_over_add(view, own)
+        tables = by_library(view, own) + margins(view, own) + mul_over_add(view, own)
         if own is first:
-            tables += workloads.costs(view, ladders, "The ladder")
+            tables += workloads.costs(view, ladders, "The ladder", "ladder")
         scope = own[0].scope
         sections.append(
             Section(
                 "paper" if own is first else "results",
                 f"{'Prime' if own is first else 'Other prime'} fields: {scope.title}",
                 mode=scope.mode,
+                plots=_size_plots(view, contests) if own is first else (),
                 tables=tables,
                 notes=view.notes(tables),
+                name="prime" if own is first else "other-primes",
             )
         )
     return sections
 
 
 def extension_section(view: View, contests: Sequence[Contest]) -> Section:
-    tables = by_library(view, contests, "Operations") + margins(view, contests)
+    tables = by_library(view, contests) + margins(view, contests)
     tables += inv_over_mul(view, contests)
     scope = contests[0].scope
     title = f"Extension fields: {scope.title}"
-    return Section("results", title, mode=scope.mode, tables=tables, notes=view.notes(tables))
+    notes = view.notes(tables)
+    return Section("results", title, mode=scope.mode, tables=tables, notes=notes, name="extension")

@@ -7,7 +7,7 @@ from fqcore.records import Published
 from fqreport.analysis import digits
 from fqreport.analysis.conclusions import OURS, Reading, best
 from fqreport.analysis.standings import Contest, grouped
-from fqreport.document.layout import Grid, View
+from fqreport.document.layout import CREDIT, Grid, View
 from fqreport.document.model import Entry, Section, Table
 from fqreport.document.units import Unit
 from fqreport.sections import operations
@@ -33,7 +33,7 @@ def beside(view: View, contests: Sequence[Contest]) -> list[tuple[Contest, Publi
 
 
 def credits(figures: Sequence[Published]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(f"Published figures: {figure.source}" for figure in figures))
+    return tuple(dict.fromkeys(CREDIT + figure.source for figure in figures))
 
 
 def published_sections(view: View, contests: Sequence[Contest]) -> list[Section]:
@@ -71,7 +71,7 @@ def published_sections(view: View, contests: Sequence[Contest]) -> list[Section]
     notes = credits([figure for _, figure in pairs])
     title = f"Beside published figures: {scope.title}"
     section = Section("published", title, CAUTION, scope.mode, tables=tuple(tables), notes=notes)
-    return [*sections, section]
+    return [*sections, replace(section, name="published")]
 
 
 def _place(library: str, contest: Contest, by_field: bool) -> tuple[str, str]:
@@ -102,7 +102,7 @@ def _paper_section(view: View, pairs: Sequence[tuple[Contest, Published]], unit:
         for contest, figure in own:
             entry = Entry(digits.counted(figure.value))
             grid.put(contest.trace, contest.field, f"paper: {figure.library}", contest.run, entry)
-        tables += grid.tables(f"Here, beside the paper's {machine}, in {unit.title}")
+        tables += grid.tables(f"Here, beside the paper's {machine}, in {unit.title}", name=machine)
     scope = contests[0].scope
     text = (
         "Measured here: each library's fastest variant and build. The paper's own columns are for "
@@ -110,7 +110,9 @@ def _paper_section(view: View, pairs: Sequence[tuple[Contest, Published]], unit:
     )
     notes = credits([figure for _, figure in pairs]) + view.notes(tables)
     title = f"The mpFq paper's tables: {scope.title}"
-    return Section("results", title, text, scope.mode, tables=tuple(tables), notes=notes)
+    return Section(
+        "results", title, text, scope.mode, tables=tuple(tables), notes=notes, name="paper"
+    )
 
 
 def _measured_heads(view: View, contests: Sequence[Contest]) -> dict[str, str]:

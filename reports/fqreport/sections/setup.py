@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from fqcore.records import Results
 from fqreport.analysis.conclusions import library_name
-from fqreport.analysis.standings import Standings, describe_compiler, machine_name
+from fqreport.analysis.standings import describe_compiler, machine_name
+from fqreport.document.layout import View
 from fqreport.document.model import Item, Section
 from fqreport.sections.problems import unsupported
 
@@ -18,8 +19,8 @@ METHOD = (
     "the timers rusage and gbench have no such check. Each figure comes from several processes, "
     "and its 95% interval covers the spread between them. Two figures differ only if the "
     "difference is significant and over 1%. A disturbed figure is only an upper bound, and decides "
-    "nothing that its true value could overturn. A margin of fq over a constant-time rival is that "
-    "of fq's constant-time code."
+    "nothing that its true value could overturn. Against a constant-time rival, fq enters only its "
+    "constant-time code."
 )
 
 
@@ -27,7 +28,7 @@ def _joined(*parts: str) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _items(results: Results) -> list[Item]:
+def _items(view: View, results: Results) -> list[Item]:
     header, targets = results.header, {m.cell.target for m in results.measurements}
     machine = header.machine
     if targets and "host" not in targets:  # The host's state does not change a count.
@@ -49,7 +50,9 @@ def _items(results: Results) -> list[Item]:
     for library in header.libraries:
         name = library_name(library.adapter, library.build)
         handicaps = "".join(f" † {handicap}" for handicap in library.handicaps)
-        lines.append(f"{name}: {library.title} {library.version}".rstrip() + handicaps)
+        about = view.glossary.adapter(library.adapter)
+        title = f"{library.title} {library.version}".rstrip() + f" ({about})" * bool(about)
+        lines.append(f"{name}: {title}{handicaps}")
     run = _joined(
         header.suite and f"suite {header.suite}",
         "shard {}/{}".format(*header.shard) if len(header.shard) == 2 else "",
@@ -61,10 +64,11 @@ def _items(results: Results) -> list[Item]:
     return [*map(Item, lines), Item(f"Run: {run}", shlex.join(header.command))]
 
 
-def setup_section(standings: Standings) -> Section:
+def setup_section(view: View) -> Section:
+    standings = view.standings
     items = tuple(
         Item(standings.prefix(run) + item.text, item.command)
         for run, results in enumerate(standings.results)
-        for item in _items(results)
+        for item in _items(view, results)
     )
     return Section("setup", "Machine and builds", items=items, notes=tuple(unsupported(standings)))

@@ -26,16 +26,25 @@ def _rates(reading: Reading) -> dict[str, Entry]:
     return {"µs": Entry(time), "op/s": Entry(rate)}
 
 
-def _rows(view: View, contest: Contest) -> list[tuple[str, Entry]]:
-    """The entrants, and a library's fastest constant-time variant where that is another one."""
-    rows = [(view.flagged(name), entry) for name, entry in view.entries(contest).items()]
-    seconds = view.second_entries(contest).items()
-    rows += [(f"{view.flagged(name)}, constant time", entry) for name, entry in seconds]
+def entrant_rows(view: View, contest: Contest, standing: bool = True) -> list[tuple[str, Entry]]:
+    """The entrants, and a library's fastest constant-time variant where that is another one.
+
+    Without `standing`, the entries do not say who is fastest.
+    """
+    rows, seconds = [], view.second_entries(contest)
+    for entries, kind in ((view.entries(contest), ""), (seconds, ", constant time")):
+        for name, entry in entries.items():
+            assert entry.reading
+            head = view.flagged(name, [entry.reading]) + kind
+            if not standing:
+                head += ", variable time" * (not kind and name in seconds)
+                entry = view.entry(entry.reading)
+            rows.append((head, entry))
     order = {each.index: place for place, each in enumerate(contest.readings)}
     return sorted(rows, key=lambda row: order[row[1].reading.index] if row[1].reading else 0)
 
 
-def _behind(contest: Contest, reading: Reading) -> Entry | None:
+def behind(contest: Contest, reading: Reading) -> Entry | None:
     """How many times as long as the contest's fastest it takes, if it has a rival there."""
     if all(each.index != reading.index for each in contest.ranked[1:]):
         return None
@@ -46,7 +55,7 @@ def _behind(contest: Contest, reading: Reading) -> Entry | None:
 
 
 def costs(
-    view: View, contests: Sequence[Contest], title: str, folded: bool = False
+    view: View, contests: Sequence[Contest], title: str, name: str = "costs", folded: bool = False
 ) -> tuple[Table, ...]:
     """A block per trace and field, fastest first."""
     grid = Grid(view, ("time", "µs", "op/s", "× fastest", "× fastest ct"))
@@ -54,27 +63,35 @@ def costs(
         block = f"{contest.trace} over {contest.field}"
         grid.block(block, filter(None, [digits.operation_count(contest.cell.counts)]))
         yardsticks = {"× fastest": contest, "× fastest ct": contest.constant}
-        for name, entry in _rows(view, contest):
+        for head, entry in entrant_rows(view, contest):
             reading = entry.reading
             if reading is None or reading.measurement.status == "unsupported":
                 continue
             row = {"time": entry, **_rates(reading)}
             for column, among in yardsticks.items():
-                if among and (behind := _behind(among, reading)):
-                    row[column] = behind
+                if among and (ratio := behind(among, reading)):
+                    row[column] = ratio
             for column, each in row.items():
-                grid.put(block, name, column, contest.run, each)
-    return grid.tables(title, folded=folded)
+                grid.put(block, head, column, contest.run, each)
+    return grid.tables(title, folded=folded, name=name)
 
 
 def workload_section(view: View, contests: Sequence[Contest]) -> Section:
     tables, scope = costs(view, contests, "Cost of one run"), contests[0].scope
-    text = (
-        "Counts are of inversions (I), multiplications (M), squarings (S), products by a "
-        "constant (C) and additions (A)."
-    )
     title = f"Workloads: {scope.title}"
-    return Section("results", title, text, scope.mode, tables=tables, notes=view.notes(tables))
+    return Section("results", title, mode=scope.mode, tables=tables, notes=view.notes(tables))
+
+
+def apart_section(view: View, contests: Sequence[Contest]) -> Section:
+    """Code that is no field library, beside the whole routines that do the same work."""
+    tables, scope = costs(view, contests, "Cost of one run"), contests[0].scope
+    title = f"{scope.apart.capitalize()} code: {scope._replace(apart='').title}"
+    text = (
+        "This is no comparison of field libraries, and enters no other table's winners or margins. "
+        "It meets only the libraries' own whole routines."
+    )
+    notes = view.notes(tables)
+    return Section("results", title, text, scope.mode, tables=tables, notes=notes, name=scope.apart)
 
 
 def _ranking(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
@@ -99,7 +116,7 @@ def _ranking(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     note = "Read down a column: #1 is the fastest formula on that implementation."
     if any(reading.disturbed for contest in contests for reading in contest.ranked):
         note += " A column has no places where a bound leaves them open."
-    return grid.tables("Ranking for each implementation", note, summary=True)
+    return grid.tables("Ranking for each implementation", note, summary=True, name="ranking")
 
 
 def _placed(view: View, reading: Reading, ranks: dict[Reading, int]) -> Entry:

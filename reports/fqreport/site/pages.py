@@ -19,7 +19,7 @@ from fqcore.records import Header
 from fqreport.analysis import digits, history
 from fqreport.analysis.history import Run, Track
 from fqreport.analysis.standings import grouped, machine_name
-from fqreport.document.model import colour
+from fqreport.document.inks import inks
 from fqreport.errors import ResultsError
 from fqreport.formats import page
 from fqreport.formats.templating import environment, packed
@@ -118,7 +118,7 @@ def _history_page(
 ) -> str:
     fields = {key: spelling for run in runs for key, spelling in run.fields.items()}
     tracks = history.tracks(runs)
-    colours = {name: colour(n) for n, name in enumerate(grouped(tracks, lambda t: t.contestant))}
+    styles = inks(track.contestant for track in tracks)
     gaps = [_started(header) for header in thinned.values()]
     lines, rows = [], []
     for track, levels in tracks.items():
@@ -128,7 +128,7 @@ def _history_page(
             place
             | {
                 "name": _line_name(track, runs[levels[-1][0]]),
-                "colour": colours[track.contestant],
+                **styles[track.contestant]._asdict(),
                 "runs": [run for run, _ in levels],
                 "cycles": [float(f"{level.cycles:.5g}") for _, level in levels],
                 "disturbed": [run for run, level in levels if level.disturbed],

@@ -66,9 +66,9 @@ def a_truth(rng, measurements):
     return [settled(m) if m.status == "disturbed" else m for m in measurements]
 
 
-def printed(measurements, all_variants, baseline):
+def printed(measurements, all_variants, baseline, subject):
     """Every entry of the tables that draw conclusions, by its place."""
-    run = results(*measurements)
+    run = replace(results(*measurements), subject=subject)
     unit = Unit.relative([run], baseline) if baseline else CYCLES
     return {
         (section.title, table.title, block.title, row.head, column): (unit.show(entry), entry)
@@ -116,6 +116,7 @@ def test_no_true_value_under_its_bound_contradicts_what_is_printed():
     for _ in range(150):
         run = random_run(rng)
         view = rng.random() < 0.4, rng.choice(("", "", run[0].cell.adapter, run[1].cell.impl))
+        view += (rng.choice(("", "", run[1].cell.adapter, run[0].cell.impl)),)
         said = printed(run, *view)
         for _ in range(4):
             truth = printed(a_truth(rng, run), *view)
@@ -198,7 +199,7 @@ def test_a_run_without_quiet_says_so_first_and_names_no_winner(name):
     if name == "svg":
         text = " ".join(ElementTree.fromstring(text).itertext())
     assert "The machine was never quiet" in text
-    assert text.startswith("The machine") or name != "table"
+    assert text.startswith("== The answer: latency ==\nThe machine") or name != "table"
     assert not re.search("Who is fastest|fq against|mul/add", text)
     found = compose(Standings.of([run]))
     assert "never quiet" in found[0].items[0].text
@@ -258,4 +259,4 @@ def test_tuning_ranks_no_bounds_and_says_when_it_has_no_winner(run, chosen, unde
 
 def test_a_vague_margin_that_is_a_bound_is_rounded_outwards():
     run = results(timed("fq/a", 100, spread=0.03), bound("fq/b", 500), timed("gmp/a", 376.5))
-    assert Standings.of([run]).contests[0].our_margin.text == "≥3.76"
+    assert Standings.of([run]).contests[0].subject_margin.text == "≥3.76"

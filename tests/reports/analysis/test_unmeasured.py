@@ -25,20 +25,20 @@ def test_an_unmeasured_library_keeps_the_contest_open():
     for all_variants in (False, True):
         outcome = found.outcome(all_variants)
         assert (outcome.first, [d.cell.impl for d in outcome.doubts]) == ((), ["ntl/a"])
-    assert found.our_margin.verdict == "open"
+    assert found.subject_margin.verdict == "open"
 
 
 def test_so_does_another_variant_of_the_rival():
     found = contest(cut_short(cell("gmp/b")))
     assert not found.outcome().first
-    assert found.our_margin.verdict == "open"
+    assert found.subject_margin.verdict == "open"
 
 
 def test_another_variant_of_the_winner_can_only_widen_its_lead():
     run = cut_short(cell("fq/b"))
     found = contest(run)
     assert [each.library for each in found.outcome().first] == ["fq"]
-    assert found.our_margin.text == "≥2.00"
+    assert found.subject_margin.text == "≥2.00"
     assert Unit.relative([run], "fq").text(found.champions["gmp"]) == "≥2.00"
     assert not found.outcome(all_variants=True).first
 
@@ -49,7 +49,7 @@ def test_the_only_one_measured_is_not_unopposed():
 
 
 def test_a_cell_of_another_contest_changes_nothing():
-    assert contest(cut_short(cell("ntl/a", "inv"))).our_margin.text == "2.00"
+    assert contest(cut_short(cell("ntl/a", "inv"))).subject_margin.text == "2.00"
 
 
 def test_a_report_counts_it_as_open_and_names_the_cell():

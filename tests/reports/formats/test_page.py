@@ -6,19 +6,41 @@ import shutil
 
 import pytest
 
+from fqcore.records import ONLY_CALLED, LibraryInfo
 from fqreport.document.units import Unit
 from fqreport.formats import page
 from fqreport.site import pages
 from reports.analysis.test_bounds import random_run, spoilt
-from support.made_up import HOSTILE, arrays, failed, hostile, paper, results, sweep, timed, write
+from support.made_up import (
+    HEADER,
+    HOSTILE,
+    arrays,
+    everything,
+    failed,
+    hostile,
+    paper,
+    results,
+    sweep,
+    timed,
+    write,
+)
 
-pytest.importorskip("selenium")
+Keys = pytest.importorskip("selenium.webdriver").Keys
 if not (shutil.which("chromium") and shutil.which("chromedriver")):
     pytest.skip("needs Debian's chromium and chromium-driver", allow_module_level=True)
 
 # The y values of the first plot's lines, from BokehJS itself.
 PLOTTED = """return plotViews[0].model.renderers.filter((each) => each.glyph.type === "Line")
     .map((each) => [...each.data_source.data.y])"""
+
+CLIPPED = """const page = document.documentElement;
+    return [page, ...document.querySelectorAll("body *")].filter((each) => {
+        if (!each.checkVisibility() || each.matches(".unseen, option, select")) return false;
+        const { left, right } = each.getBoundingClientRect();
+        const holder = each.matches("html, .scroll, td, th, pre, figure");
+        const spills = holder && each.scrollWidth > each.clientWidth + 1;
+        return spills || left < 0 || right > page.clientWidth;
+    }).map((each) => `${each.tagName}: ${each.textContent.slice(0, 60)}`)"""
 
 
 @pytest.fixture(scope="module")
@@ -44,12 +66,105 @@ def opened(browser, folder, *measurements):
     browser.open(folder / "page.html")
 
 
+def plotted(browser):
+    browser.scroll_to(browser.find(".canvas"))
+    return browser.driver.execute_script(PLOTTED)
+
+
+def details(browser, cell):
+    cell.send_keys("\n")
+    browser.settle()
+    return dict(zip(browser.texts("dialog dt"), browser.texts("dialog dd"), strict=True))
+
+
+def clipped(browser):
+    """What is cut off or has to be scrolled sideways, once each part has been looked at."""
+    browser.driver.execute_script(
+        "document.querySelectorAll('details').forEach((each) => (each.open = true));"
+        "for (x of document.querySelectorAll('.scroll')) x.style.contentVisibility = 'visible';"
+        "inTurn(() => reveal(Infinity))"
+    )
+    browser.settle()
+    return browser.driver.execute_script(CLIPPED)
+
+
+def run_of(name):
+    own = (*HEADER.libraries, LibraryInfo("mine", "Mine", own=True))
+    primes = [
+        timed(f"{library}/pseudo-mersenne-divsteps", 12345 * n, trace, field, bits=n)
+        for n, field in enumerate(("p1w", "2^448-2^224-1", hex(7**90), "bls12-381-scalar"), 1)
+        for library in ("fq", "s2n-bignum", "gmp")
+        for trace in ("add", "sub", "sqr", "mul", "inv", "mul-unreduced")
+    ]
+    return {
+        "primes": results(*primes, *paper(), failed("bad/x", "wrong", reproduce="x" * 200)),
+        "arrays": results(*(each for each in arrays() if each.cell.field == "babybear")),
+        "one adapter": results(timed("mine/a", 60), timed("fq/a", 50), libraries=own),
+        "all": name == "all" and results(*everything()),
+    }[name]
+
+
+@pytest.mark.parametrize("size", [(390, 844), (1280, 720)], ids=["phone", "laptop"])
+@pytest.mark.parametrize(
+    "name", ["primes", "arrays", "one adapter", pytest.param("all", marks=pytest.mark.sweep)]
+)
+def test_the_first_screen_has_the_answer_and_a_picture_and_nothing_is_clipped(
+    browser, tmp_path, name, size
+):
+    browser.emulate(*size)
+    (tmp_path / "page.html").write_text(page.render([run_of(name)]))
+    browser.open(tmp_path / "page.html")
+    for selector in (".headline", ".lead li:last-child", ".opening tr:nth-child(2) .bar"):
+        box = browser.find(selector).rect
+        assert box["width"] > 0 and 0 < box["y"] + box["height"] < size[1], selector
+    assert "against the fastest other library" in browser.texts(".headline")[0]
+    figures = sorted(browser.texts("td[data-cell]"))
+    assert clipped(browser) == []
+    assert name == "all" or sorted(browser.texts("td[data-cell]")) == figures
+
+
+def test_only_what_is_in_view_is_unpacked_or_drawn(browser, tmp_path):
+    browser.emulate(390, 700)
+    opened(browser, tmp_path, *arrays())
+    assert browser.driver.execute_script("return [unpacked.size, plotViews.length]") == [0, 0]
+    plotted(browser)
+    assert 0 < browser.driver.execute_script("return plotViews.length") < 4
+
+
+def test_a_bar_is_as_long_as_its_figure_and_has_its_librarys_colour(browser, tmp_path):
+    opened(browser, tmp_path, *(m for m in sweep((2, 3, 4)) if m.cell.trace == "mul"))
+    ours, theirs = browser.driver.find_elements("css selector", ".opening .bar")
+    assert theirs.rect["width"] / ours.rect["width"] == pytest.approx(3, rel=0.02)
+    plotted(browser)
+    colours = """const of = (x) => getComputedStyle(x).getPropertyValue("--own");
+        return [".opening .bar", "figure li i", ".block .swatch"]
+            .map((each) => [...document.querySelectorAll(each)].map(of))"""
+    bars, lines, blocks = browser.driver.execute_script(colours)
+    assert bars == lines == blocks and len(set(bars)) == 2
+
+
+def test_the_keyboard_stops_once_at_a_table_and_walks_through_it(browser, tmp_path):
+    opened(browser, tmp_path, *paper())
+    (first,) = browser.driver.find_elements(
+        "css selector", ".paper .tables > :first-child [tabindex='0']"
+    )
+    first.send_keys(Keys.ARROW_RIGHT)
+    browser.driver.switch_to.active_element.send_keys(Keys.ARROW_DOWN)
+    assert details(browser, browser.driver.switch_to.active_element)["Time"].startswith("50.0 core")
+
+
+def test_code_that_can_only_be_called_is_not_said_to_be_inlined(browser, tmp_path):
+    opened(browser, tmp_path, timed("gmp/a", 9, form="inline", notes=(ONLY_CALLED,)))
+    code = details(browser, browser.find("td[data-cell]"))["Code"]
+    assert code == "not claimed to be constant time; one function call for each operation"
+
+
 def test_the_switches_change_the_cells(browser, tmp_path):
     batch = timed("fq/ifma", 4, mode="throughput", lanes=8)
     opened(browser, tmp_path, *[m for m in paper() if m.cell.trace == "mul"][:4], batch)
 
     def shown():
-        return browser.texts(".paper td[data-cell]")
+        return browser.texts(".paper .tables td[data-cell]")
 
     assert shown() == ["50.0 montgomery, ct", "125 mpn"]
     browser.choose("unit", "ticks")
@@ -70,11 +185,11 @@ def test_the_switches_change_the_cells(browser, tmp_path):
 
 def test_it_opens_with_failures_and_winners_and_a_cell_reveals_its_detail(browser, tmp_path):
     opened(browser, tmp_path, *paper(), failed("bad/x", "wrong", reproduce="fqbench eval x"))
-    assert browser.texts("h2")[:2] == ["Problems", "Who is fastest: latency"]
+    assert browser.texts("h2")[:3] == ["The answer: latency", "Problems", "In pictures: latency"]
+    assert browser.texts(".lead li")[0].startswith("Failed, and so without a figure: bad/x")
     assert browser.texts(".problems pre") == ["fqbench eval x"]
     assert "gmp† 1.50× over fq, variable against constant time" in browser.texts(".answer td")
-    browser.find(".paper td.fastest").send_keys("\n")
-    detail = dict(zip(browser.texts("dt"), browser.texts("dd"), strict=True))
+    detail = details(browser, browser.find(".paper td.fastest"))
     assert detail["95% interval"] == "24.77–25.23 cycles"
     assert detail["Samples"].startswith("80; cycles in each process: 24.90, 24.95")
     assert detail["Repeat"] == "fqbench bench --field p2w --trace mul --impl fq/montgomery"
@@ -83,9 +198,10 @@ def test_it_opens_with_failures_and_winners_and_a_cell_reveals_its_detail(browse
 def test_plots_follow_the_switches_and_fit_a_phone(browser, tmp_path):
     browser.emulate(width=375, height=700)
     opened(browser, tmp_path, *paper(), *sweep((2, 3, 4)))
-    assert browser.driver.execute_script(PLOTTED) == [[2, 3, 4], [6, 9, 12]]
+    assert plotted(browser) == [[2, 3, 4], [6, 9, 12]]
+    browser.find("#options summary").send_keys("\n")
     browser.choose("unit", "ratio")
-    assert browser.driver.execute_script(PLOTTED) == [[1, 1, 1], [3, 3, 3]]
+    assert plotted(browser) == [[1, 1, 1], [3, 3, 3]]
     assert browser.driver.execute_script("return document.documentElement.scrollWidth") <= 375
 
 
@@ -116,22 +232,20 @@ def test_a_bound_is_off_the_line_and_has_no_interval(browser, tmp_path):
     opened(
         browser, tmp_path, *spoilt(sweep((2, 3, 4)), lambda c: (c.degree, c.adapter) == (3, "gmp"))
     )
-    assert browser.driver.execute_script(PLOTTED) == [[2, 3, 4], [6, 12]]
-    browser.driver.find_element("xpath", "//td[data='≤9.00']").send_keys("\n")
-    assert "Bound" in browser.texts("dt")
-    assert "95% interval" not in browser.texts("dt")
+    assert plotted(browser) == [[2, 3, 4], [6, 12]]
+    detail = details(browser, browser.driver.find_element("xpath", "//td[data='≤9.00']"))
+    assert "Bound" in detail and "95% interval" not in detail
 
 
 def test_array_costs_are_plotted_per_element_and_a_cell_names_its_routine(browser, tmp_path):
     browser.emulate(390)
     opened(browser, tmp_path, *(m for m in arrays() if m.cell.trace.startswith("matmul")))
-    assert browser.driver.execute_script(PLOTTED) == [[8, 32], [80, 80]]
+    assert plotted(browser) == [[8, 32], [80, 80]]
     axis = "const axis = plotViews[0].model.xaxes[0]; return [axis.type, axis.ticker.ticks]"
     assert browser.driver.execute_script(axis) == ["LogAxis", [8, 32]]
     assert browser.driver.execute_script("return document.documentElement.scrollWidth") <= 390
-    browser.driver.find_element("xpath", "//td[data='5,120']").send_keys("\n")
-    details = dict(zip(browser.texts("dt"), browser.texts("dd"), strict=True))
-    assert (details["Routine"], details["Per element"]) == ("nmod_mat_mul", "80.0 core cycles")
+    detail = details(browser, browser.driver.find_element("xpath", "//td[data='5,120']"))
+    assert (detail["Routine"], detail["Per element"]) == ("nmod_mat_mul", "80.0 core cycles")
 
 
 def test_dark_mode_and_print(browser, tmp_path):
@@ -152,7 +266,9 @@ def test_names_stay_text(browser, tmp_path):
         browser.choose("variants", variants)
         assert set(browser.texts("th")) >= set(HOSTILE)
         assert browser.driver.find_elements("css selector", "img, main script") == []
-    browser.find("td.bad").click()
+    browser.scroll_to(browser.find(".tables td.bad"))
+    browser.find(".tables td.bad").click()
+    browser.settle()
     assert f"wrong: {HOSTILE[0]}" in browser.texts("dd")
 
 
@@ -163,8 +279,8 @@ def test_the_history_plots_each_run_and_flags_the_commit_of_a_step(browser, tmp_
         write(tmp_path / f"{day}.jsonl", made)
     pages.build(tmp_path, tmp_path / "site")
     browser.open(next(tmp_path.glob("site/*/history.html")))
-    assert browser.driver.execute_script(PLOTTED) == [[100, 100, 80]]
+    assert plotted(browser) == [[100, 100, 80]]
     flags = "return plotViews[0].model.renderers.at(-1).data_source.data.flag"
     assert browser.driver.execute_script(flags) == ["", "", "c3"]
     browser.choose("trace", HOSTILE[0])
-    assert browser.driver.execute_script(PLOTTED) == [[8, 8, 8]]
+    assert plotted(browser) == [[8, 8, 8]]

@@ -39,7 +39,7 @@ def changes(made):
     return [item.text for item in sections(made)["Dot product (dot): latency"].items]
 
 
-def test_a_tasks_table_has_each_size_with_our_margin_and_the_cache_level(run):
+def test_a_tasks_table_has_each_size_with_subject_margin_and_the_cache_level(run):
     found = cells(sections(run)[POLYMUL], "One call")
     assert found["babybear", "16", "fq"] == ("64.0", "arrays", "fastest")
     assert found["babybear", "16", "gmp†"] == ("5,120", "mpn, loop", "")
@@ -102,7 +102,7 @@ def test_plots_are_per_element_with_one_colour_for_a_library(run):
         (8, 8),
         (32, 32),
     ]
-    assert [s.colour for s in matrices.series] == [s.colour for s in products.series[:2]]
+    assert [s.ink for s in matrices.series] == [s.ink for s in products.series[:2]]
     assert not found["NTT (ntt): latency"].plots
 
 

@@ -133,7 +133,8 @@ def test_failures_disturbance_and_notes_reach_the_terminal():
 def test_a_long_report_is_abridged_and_ends_with_the_papers_table():
     many = [timed(i, 9, f"w{n}", category="workload") for n in range(210) for i in ("fq/a", "x/b")]
     text = terminal.render([results(*paper(), *sweep(range(2, 257)), *many)], width=80)
-    assert text.startswith("Abridged")
+    assert text.startswith("== The answer")
+    assert "\nAbridged" in text
     assert text.rsplit("\n== ", 1)[1].startswith("Prime fields: latency")
     assert max(map(len, text.splitlines())) <= 80
     assert len(text.splitlines()) < 350

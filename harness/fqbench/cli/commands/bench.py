@@ -18,6 +18,8 @@ from fqbench.run.benchmark import Destination, bench, fresh_results_path
 from fqbench.syntax.errors import InputError
 from fqcore.files import is_stream, write_whole
 from fqcore.records import FAILED, Results
+from fqreport.analysis.selection import Selection
+from fqreport.errors import ResultsError
 from fqreport.formats import page, table, terminal
 from fqreport.results import load, read
 from fqreport.results.writer import check_destination
@@ -70,6 +72,11 @@ def _write_page(runs: Sequence[Results], out: Path, arguments: argparse.Namespac
 def _show(runs: Sequence[Results], out: Path, arguments: argparse.Namespace) -> int:
     """Prints the table, writes the page, and returns the exit code."""
     failed = [each for run in runs for each in run.measurements if each.status in FAILED]
+    if arguments.subject:
+        try:
+            runs = Selection(subject=arguments.subject).apply(runs)
+        except ResultsError as error:  # The figures are worth having all the same.
+            print(f"fqbench: {error}", file=sys.stderr)
     if arguments.format == "csv":
         sys.stdout.write(table.to_csv(runs))
         for each in failed:

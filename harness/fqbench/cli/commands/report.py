@@ -4,14 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from fqbench.fields.reader import parse_field
+from fqbench.api.reports import ReportSpec, save
 from fqbench.syntax.errors import InputError
-from fqbench.traces.array_tasks import parse_array_tasks
-from fqcore.files import write_whole
 from fqcore.records import Results
-from fqreport.analysis.selection import Selection
-from fqreport.analysis.sizes import is_array, task_of
-from fqreport.document.units import UNITS, Unit
+from fqreport.document.units import UNITS
 from fqreport.formats import registry
 from fqreport.results import load
 
@@ -19,7 +15,9 @@ EXAMPLES = """examples:
   fqbench report run.jsonl -o report.html
   fqbench report laptop.jsonl server.jsonl --trace mul --baseline gmp
   fqbench report arrays.jsonl --trace polymul --trace dot:2^10 -o plots.pdf
-  fqbench report run.jsonl --field 2^255-19 --constant-time --unit ns -o table.tex"""
+  fqbench report run.jsonl --field 2^255-19 --constant-time --unit ns -o tables.tex
+  fqbench report run.jsonl --subject mine --table prime-margins --fragment -o margins.tex
+  fqbench report run.jsonl --figure prime-mul -o mul.pdf"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +33,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--all-variants", action="store_true", help="every variant, not each library's fastest")
     add("--unit", choices=UNITS, help="default: cycles, or ratio with --baseline")
     add("--baseline", metavar="IMPL", help="the library or variant that ratios are relative to")
+    about = "whom the answer and the margins are about (default: your own adapter, or else fq)"
+    add("--subject", metavar="IMPL", help=about)
+    add = parser.add_argument_group("one part, for a paper").add_argument
+    add("--list", action="store_true", help="print the names of the tables and pictures")
+    add("--table", metavar="NAME", help="only this table, as text, Markdown or LaTeX")
+    add("--fragment", action="store_true", help="LaTeX to \\input: floats with no preamble")
+    add("--figure", metavar="NAME", help="only this picture, as PDF or SVG")
 
 
 def load_and_warn(path: Path) -> Results:
@@ -46,61 +51,37 @@ def load_and_warn(path: Path) -> Results:
 
 def write_output(content: str | bytes, out: Path | None, inputs: list[Path]) -> None:
     """To standard output, or to a file that is not one of the inputs."""
-    data = content.encode(errors="replace") if isinstance(content, str) else content
     if out is None or str(out) == "-":
+        data = content.encode(errors="replace") if isinstance(content, str) else content
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
-    if out.exists() and any(out.samefile(path) for path in inputs):
-        raise InputError("this is one of the results files; name another output", out)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, data)
+    save(content, out, inputs)
     print(f"Wrote {out}", file=sys.stderr)
 
 
-def _as_recorded(field: str, results: list[Results]) -> str:
-    """Any spelling of a field selects it."""
-    cells = [m.cell for each in results for m in each.measurements]
-    if any(cell.field == field for cell in cells):
-        return field
-    key = parse_field(field).canonical
-    return key if any(cell.field_key == key for cell in cells) else field
-
-
-def _traces_meant(text: str, results: list[Results]) -> list[str]:
-    """An array task's name selects all its sizes, and a range those from its first to its last."""
-    cells = [m.cell for each in results for m in each.measurements]
-    cells += [cell for each in results for cell in each.unmeasured]
-    if any(cell.trace == text for cell in cells):
-        return [text]
-    name, colon, _ = text.lower().replace("_", "-").partition(":")
-    own = [cell for cell in cells if is_array(cell) and task_of(cell) == name.strip()]
-    if own and colon:
-        tasks = parse_array_tasks(text)
-        own = [cell for cell in own if tasks[0].size <= cell.size <= tasks[-1].size]
-    return list(dict.fromkeys(cell.trace for cell in own)) or [text]
-
-
-def _unit(arguments: argparse.Namespace, results: list[Results]) -> Unit:
-    if arguments.baseline is None:
-        if arguments.unit == "ratio":
-            raise InputError("--unit ratio needs --baseline, such as --baseline gmp")
-        return Unit(arguments.unit or "cycles")
-    if arguments.unit not in (None, "ratio"):
-        raise InputError(f"--baseline gives ratios, so it cannot go with --unit {arguments.unit}")
-    return Unit.relative(results, arguments.baseline)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    name = arguments.format or registry.by_suffix(arguments.out)
+    spec = ReportSpec(
+        fields=arguments.field,
+        traces=arguments.trace,
+        impls=arguments.impl,
+        modes=arguments.mode,
+        constant_time=arguments.constant_time,
+        all_variants=arguments.all_variants,
+        unit=arguments.unit,
+        baseline=arguments.baseline,
+        subject=arguments.subject,
+        table=arguments.table,
+        fragment=arguments.fragment,
+        figure=arguments.figure,
+    )
+    name = spec.format_for(arguments.format, arguments.out)
     if name == "pdf" and arguments.out in (None, Path("-")) and sys.stdout.isatty():
         raise InputError("--format pdf needs -o FILE")
     results = [load_and_warn(path) for path in arguments.results]
-    unit = _unit(arguments, results)
-    fields = [_as_recorded(field, results) for field in arguments.field]
-    traces = [trace for text in arguments.trace for trace in _traces_meant(text, results)]
-    selection = Selection(fields, traces, arguments.impl, arguments.mode, arguments.constant_time)
-    content = registry.render(name, selection.apply(results), arguments.all_variants, unit)
-    write_output(content, arguments.out, arguments.results)
+    if arguments.list:
+        write_output(spec.names(results), None, arguments.results)
+    else:
+        write_output(spec.render(results, name), arguments.out, arguments.results)
     return 0

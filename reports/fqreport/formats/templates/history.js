@@ -22,6 +22,7 @@ function show(wanted) {
   const lines = narrow(wanted).map((line) => ({
     name: line.name,
     colour: line.colour,
+    shape: line.shape,
     points: line.runs.map((run, index) => ({
       x: run + 1,
       y: line.cycles[index],
@@ -42,8 +43,8 @@ function showStep(event) {
   scrollTo(0, 0);
 }
 
-loadData().then((unpacked) => {
-  data = unpacked;
+unpack("data").then((loaded) => {
+  data = loaded;
   controls.addEventListener("change", () => inTurn(() => show({})));
   document.addEventListener("click", showStep);
   document.addEventListener("keydown", (event) => event.key === "Enter" && showStep(event));

@@ -1,18 +1,16 @@
-// Unpacks a page's data, and runs its redraws one at a time.
+// Unpacks a page's data when it is first needed, and runs its redraws one at a time.
 "use strict";
 
-async function unpack(id) {
-  const bytes = Uint8Array.from(atob(document.getElementById(id).text), (c) => c.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
-}
+const unpacked = new Map();
 
-async function loadData() {
-  if (document.getElementById("bokeh")) {
-    const text = await unpack("bokeh");
-    document.head.append(Object.assign(document.createElement("script"), { text }));
+function unpack(id) {
+  if (!unpacked.has(id)) {
+    const text = atob(document.getElementById(id).text);
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    unpacked.set(id, new Response(stream).json());
   }
-  return unpack("data");
+  return unpacked.get(id);
 }
 
 // Plots are drawn asynchronously, so redraws must not overlap. `aria-busy` is set meanwhile.
@@ -22,4 +20,5 @@ function inTurn(redraw) {
   main.ariaBusy = "true";
   const mine = (pending = pending.then(redraw).catch(console.error));
   mine.then(() => (main.ariaBusy = String(pending !== mine)));
+  return mine;
 }

@@ -4,6 +4,7 @@
 const AXIS_COLOUR = "#7d8590";
 const DASHES = { solid: [], dashed: [5, 4], dotted: [2, 3] };
 const MARKERS = { "≤": "inverted_triangle", "≥": "triangle" };
+const GLYPHS = { circle: "●", square: "■", plus: "✚", star: "★", x: "×", asterisk: "✳" };
 const plotViews = [];
 const stroke = (line) => (line.dotted ? "dotted" : line.dashed ? "dashed" : "solid");
 
@@ -16,7 +17,8 @@ function legendItem(line, renderers) {
   const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: true });
   box.addEventListener("change", () => renderers.forEach((each) => (each.visible = box.checked)));
   const sample = document.createElement("i");
-  sample.style.borderTop = `3px ${stroke(line)} ${line.colour}`;
+  sample.style.cssText = `--own: ${line.colour}; --stroke: ${stroke(line)}`;
+  sample.dataset.glyph = GLYPHS[line.shape];
   const item = document.createElement("li");
   item.appendChild(document.createElement("label")).append(box, sample, line.name);
   return item;
@@ -50,7 +52,8 @@ function setDoublingTicks(plot, lines) {
   plot.xaxes[0].major_label_overrides = new Map(ticks.map((x) => [x, name(x)]));
 }
 
-function dataSource(line, points, dot) {
+function dataSource(line, points) {
+  const [apart, dot] = [Math.ceil(points.length / 20), line.shape === "circle" ? 5 : 8];
   const column = (value) => points.map(value);
   return new Bokeh.ColumnDataSource({
     data: {
@@ -60,8 +63,8 @@ function dataSource(line, points, dot) {
       sign: column((point) => point.sign),
       note: column((point) => point.note ?? ""),
       flag: column((point) => point.flag ?? ""),
-      marker: column((point) => (point.flag ? "diamond" : (MARKERS[point.sign] ?? "circle"))),
-      size: column((point) => (point.flag ? 13 : point.sign ? 7 : dot)),
+      marker: column((point) => (point.flag ? "diamond" : (MARKERS[point.sign] ?? line.shape))),
+      size: column((point, index) => (point.flag ? 13 : point.sign ? 7 : index % apart ? 0 : dot)),
     },
   });
 }
@@ -70,16 +73,15 @@ function dataSource(line, points, dot) {
 function addLine(plot, line) {
   const exact = line.points.filter((point) => !point.sign);
   const bounds = line.points.filter((point) => point.sign);
-  const [few, flagged] = [exact.length < 30, exact.some((point) => point.flag)];
+  const flagged = exact.some((point) => point.flag);
   const [x, y, marker, size, flag] = ["x", "y", "marker", "size", "flag"].map((field) => ({ field }));
-  const style = { source: dataSource(line, exact, few ? 5 : 0), color: line.colour };
+  const style = { source: dataSource(line, exact), color: line.colour };
   const hovered = [plot.line(x, y, { ...style, line_width: 2, line_dash: DASHES[stroke(line)] })];
   if (bounds.length) {
-    const source = dataSource(line, bounds, 0);
+    const source = dataSource(line, bounds);
     hovered.push(plot.scatter(x, y, { ...style, source, marker, size, fill_alpha: 0 }));
   }
-  const all = [...hovered];
-  if (few || flagged) all.push(plot.scatter(x, y, { ...style, marker, size }));
+  const all = [...hovered, plot.scatter(x, y, { ...style, marker, size })];
   if (flagged) {
     const font = { text_font_size: "11px", text_align: "right", x_offset: -6, y_offset: -4 };
     all.push(plot.text(x, y, flag, { ...style, ...font }));
@@ -87,17 +89,21 @@ function addLine(plot, line) {
   return { all, hovered };
 }
 
-// `lines` are {name, colour, dashed, points: [{x, y, sign, note, flag}]}, or dotted.
+// `lines` are {name, colour, shape, dashed, points: [{x, y, sign, note, flag}]}, or dotted.
 async function drawPlot(figure, lines, xLabel, yLabel, logarithmic, doubling = false) {
-  const holder = document.createElement("div");
-  const legend = document.createElement("ul");
-  figure.replaceChildren(figure.firstElementChild, holder, legend);
+  if (!window.Bokeh) {
+    const text = await unpack("bokeh");
+    document.head.append(Object.assign(document.createElement("script"), { text }));
+  }
+  const [holder, legend] = [figure.querySelector(".canvas"), figure.querySelector("ul")];
+  holder.replaceChildren();
+  legend.replaceChildren();
   if (!lines.length) {
     holder.textContent = "Nothing to plot in this unit.";
     return;
   }
   const plot = Bokeh.Plotting.figure({
-    height: 320,
+    height: 300,
     sizing_mode: "stretch_width",
     output_backend: "svg",
     tools: [],

@@ -1,0 +1,99 @@
+"""One table or picture for a paper, from the command line and from Python."""
+
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+import fqbench as api
+from fqreport.document.units import CYCLES
+from fqreport.formats.escaping import latex
+from fqreport.formats.excerpts import Excerpts
+from support.made_up import arrays, hostile, paper, results, timed, write
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    costs = {"fq/a": 40, "gmp/b": 120}
+    special = [timed(impl, cost, field="2^255-19") for impl, cost in costs.items()]
+    batch = [timed(impl, cost, mode="throughput") for impl, cost in costs.items()]
+    made = results(*paper(), *special, *batch, *(m for m in arrays() if m.cell.size < 100))
+    return write(tmp_path_factory.mktemp("excerpts") / "run.jsonl", made)
+
+
+def test_a_fragment_is_one_float_that_stands_alone(fqbench, run):
+    status, out, _ = fqbench("report", run, "--table", "prime-margins", "--fragment")
+    assert (status, out.count(r"\begin{table}"), "documentclass" in out) == (0, 1, False)
+    for part in (
+        r"\caption{Prime fields: latency. fq against", r"\label{tab:prime-margins}", "3.00$",
+        r"2\textsuperscript{255}$-$19", "Test CPU; gcc 15", "gmp: generic code on this CPU",
+    ):  # fmt: skip
+        assert part in out
+    assert api.report(run, table="Prime margins", fragment=True) == out
+    assert "documentclass" in api.report(run, table="prime-margins", format="latex")
+    assert "| mul | 2.50× " in api.report(run, table="prime-margins", format="md")
+    assert "3.00× slower" in api.report(run, table="prime-margins", subject="gmp")
+
+
+@pytest.mark.parametrize(
+    ("text", "minuses"),
+    [
+        ("mul over 2^448-2^224-1.", 2), ("GF(2^20-3)[t]/(t^4-2)", 2), ("GF((2^32-5)^5), x", 1),
+        ("bls12-381-base", 0), ("2026-01-02", 0), ("mix-1:2 over 2^61-1", 1), ("g++ -O2", 0),
+    ],
+)  # fmt: skip
+def test_a_formula_has_minus_signs_and_a_name_has_hyphens(text, minuses):
+    assert latex(text).count("$-$") == minuses
+
+
+def test_every_listed_name_can_be_chosen(fqbench, run):
+    options = [line.split()[:2] for line in fqbench("report", run, "--list")[1].splitlines()]
+    assert {"prime-operations-throughput", "polymul-babybear"} < {name for _, name in options}
+    parts = Excerpts([results(*paper(), *arrays())], False, CYCLES)
+    texts = {parts.table(name, "table") for name in parts.tables}
+    assert len(texts) == len(parts.tables) > 8
+
+
+def test_a_figure_is_one_picture(fqbench, run, tmp_path):
+    svg = ElementTree.fromstring(api.report(run, figure="mul 2^255-19", format="svg"))
+    texts = [text.strip() for text in svg.itertext()]
+    assert {"mul over 2²⁵⁵−19, latency", "fq, constant time", "120 (3.00×)"} < set(texts)
+    assert fqbench("report", run, "--figure", "polymul-babybear", "-o", tmp_path / "a.pdf")[0] == 0
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--table margins", "it could be prime-margins, prime-margins-throughput, arrays-margins"),
+        ("--table prime-margin", "did you mean prime-margins? (--list"),
+        ("--table prime-margins --format csv", "goes with the formats"),
+        ("--table prime-margins --fragment -o a.md", "gives LaTeX"),
+        ("--figure mul-p4w", "needs -o FILE.pdf"),
+        ("--figure a --table b", "cannot go with"),
+        ("--subject gpm", "did you mean gmp?"),
+        ("--subject gmp --impl fq", "leaves out all its cells"),
+    ],
+)
+def test_a_bad_request_gets_one_message(fqbench, run, words, message):
+    status, out, err = fqbench("report", run, *words.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no TeX")
+@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx"])
+def test_fragments_compile_in_a_plain_article(run, tmp_path, packages):
+    api.report(run, table="prime-operations", fragment=True, out=tmp_path / "one.tex")
+    (tmp_path / "odd.tex").write_text(Excerpts([hostile()], False, CYCLES).fragments())
+    body = r"\input{one}\clearpage\typeout{The rest}\input{odd}"
+    preamble = rf"\documentclass{{article}}\usepackage{{{packages}}}"
+    (tmp_path / "a.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
+    command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "a"]
+    subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.DEVNULL)
+    log = (tmp_path / "a.log").read_text(errors="replace").partition("The rest")[0]
+    assert not re.search("Overfull|too large", log)
+    text = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], text=True)
+    assert all(part in text for part in ("Table 1: Prime fields", "−19", "±1.0%", r"\input{x}"))
