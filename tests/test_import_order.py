@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 ORDER = {
     "fqcore": "__init__ machine operations tasks records files",
     "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only arrays "
-    "families catalog header",
+    "families catalog about header rust",
     "fqprove": "__init__ claim graph stopping process machine meanings samples lifting integers "
     "bits element trials bounds prover",
     "fqreport": "__init__ errors results analysis document sections formats site schema",

@@ -21,7 +21,7 @@ COMMANDS = {
     "compare": "list what changed between two runs; exit 1 on a regression",
     "site": "build a static site from a folder of results files",
     "merge": "join the results files of a sharded run",
-    "gen": "write a standalone C header for a field",
+    "gen": "write a field's arithmetic as standalone C or Rust",
     "leak": "test whether an implementation's time depends on its operands",
     "prove": "prove compiled arithmetic right for every operand",
     "new-adapter": "write a working adapter to start from",

@@ -20,7 +20,12 @@ from fqgen.request import Binary, FieldSpec, Machine
 
 # From here on Karatsuba's fewer products outweigh its longer chain of XORs.
 _KARATSUBA_WORDS = 4
-_INSTRUCTIONS = {("x86_64", "pclmulqdq"): "pclmul", ("aarch64", "pmull"): "pmull"}
+# The name of the variants on a carry-less instruction, and its own.
+_INSTRUCTIONS = {
+    ("x86_64", "pclmulqdq"): ("pclmul", "PCLMUL"),
+    ("aarch64", "pmull"): ("pmull", "PMULL"),
+    ("all", "pclmulqdq"): ("pclmul", "PCLMUL or PMULL"),
+}
 _INVERSIONS: dict[str, Callable[[BinaryField[Any]], Callee]] = {
     "divsteps": binary_inverses.divsteps,
     "itoh-tsujii": binary_inverses.itoh_tsujii,
@@ -98,10 +103,10 @@ def best_parts(field: Binary, machine: Machine) -> list[Part]:
 def _hardware(portable: _Design) -> tuple[list[Kernel], _Design]:
     """The kernels on the machine's carry-less instruction, if any, and the best design."""
     features = ((portable.machine.arch, feature) for feature in portable.machine.features)
-    name = next(filter(None, map(_INSTRUCTIONS.get, features)), None)
-    if name is None:
+    name, title = next(filter(None, map(_INSTRUCTIONS.get, features)), ("", ""))
+    if not name:
         return [], portable
-    plain, title, modulus = replace(portable, multiplier="clmul"), name.upper(), portable.modulus
+    plain, modulus = replace(portable, multiplier="clmul"), portable.modulus
     if modulus.words > MOST_WORDS_UNROLLED:
         return [plain.kernel(name, f"{title} in loops", default=True)], plain
     plain = replace(plain, canonical=modulus.spare_bits == 0)

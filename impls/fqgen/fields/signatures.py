@@ -67,7 +67,7 @@ SIGNATURES = {
     "cneg": Signature("r a bit", "r = a if bit is 0, and -a if it is 1"),
     "select": Signature("r a b:a bit", "r = a if bit is 0, and b if it is 1"),
     "cswap": Signature("a:both b:both bit", "Exchanges a and b if bit is 1, and not if it is 0."),
-    "wipe": Signature("a:r", "Overwrites a with 0, even if it is never read again.", "static"),
+    "wipe": Signature("a:both", "Overwrites a with 0, even if it is never read again.", "static"),
     "self_test": Signature("", "1 if the arithmetic gives its known answers, else 0.", "static"),
     "opaque": Signature(
         "a:both", "No instructions, but the compiler must compute a, and forgets it."

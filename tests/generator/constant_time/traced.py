@@ -116,10 +116,11 @@ _BARE = ("-ffreestanding", "-fno-pic", "-fno-stack-protector", f"-I{HERE / 'bare
 _SLOW = {"inv", "batch_inv", "pow", "sqrt", "solve"}
 
 
-def leaks(case, target, command, folder, text=None):
+def leaks(case, target, command, folder, text=None, linked=()):
     """The functions whose trace depends on their operands. Every result must be right.
 
-    `command` is gcc or clang, and flags. `text` stands in for the kernel's header.
+    `command` is gcc or clang, and flags. `text` stands in for the kernel's header, and `linked`
+    defines what that only declares.
     """
     f, kernel, target = case.reference, case.kernel, TARGETS[target]
     lanes, size = kernel.lanes, case.size
@@ -139,7 +140,7 @@ def leaks(case, target, command, folder, text=None):
     compiler = [target.gcc] if command[0] == "gcc" else ["clang", f"--target={target.triple}"]
     flags = (*target.flags, *_BARE, *command[1:])
     run(*compiler, *flags, "-I.", "-c", HERE / "traced_calls.c", "-o", "calls.o", cwd=folder)
-    link = ("-nostdlib", "-static", "-Wl,-e,start", "calls.o", start, "-lgcc")
+    link = ("-nostdlib", "-static", "-Wl,-e,start", "calls.o", *linked, start, "-lgcc")
     run(target.gcc, *target.flags, *link, cwd=folder)
 
     asked = [(name, *each) for name in calls for each in _operands(f, size, name in _SLOW)]

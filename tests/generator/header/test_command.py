@@ -16,7 +16,7 @@ def test_a_dash_is_standard_output(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["field.go", "field.py", "field.S", "field.RS"])
+@pytest.mark.parametrize("name", ["field.go", "field.py", "field.S"])
 def test_c_is_not_written_under_another_language_s_name(name, tmp_path):
     done = fqbench("gen", "251", "-o", tmp_path / name)
     assert done.code == 2 and "only C" in done.err and "field.h" in done.err

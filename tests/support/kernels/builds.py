@@ -19,6 +19,7 @@ X86 = Machine(
     "x86_64", 64, frozenset({"adx", "bmi2", "pclmulqdq", "fma", "avx2", "avx512f", "avx512ifma"})
 )
 ARM = Machine("aarch64", 64, frozenset({"asimd", "pmull"}))
+ALL = Machine("all", 64, X86.features | ARM.features)
 WORD32 = Machine("portable", 32)
 
 STRICT = "-Wall -Wextra -Wshadow -Wpedantic -Werror"
@@ -81,13 +82,12 @@ def output_of(source, build, *arguments):
     return done.stdout.decode()
 
 
-def compile_program(source, build, folder, *arguments):
+def compile_program(source, build, folder, *arguments, linked=()):
     """The command that runs the program. It must compile without a warning."""
     compiler, *flags = command_of(build)
     emulator = [tool(_EMULATORS[compiler])] if compiler in _EMULATORS else []
     (folder / "program.c").write_text(source, encoding="utf-8")
-    done = run(
-        compiler, *flags, *STRICT.split(), *arguments, "program.c", "-o", "program", cwd=folder
-    )
+    words = [*flags, *STRICT.split(), *arguments, "program.c", *linked, "-o", "program"]
+    done = run(compiler, *words, cwd=folder)
     assert not done.stderr, done.stderr[:4000].decode()
     return [*emulator, folder / "program"]

@@ -27,6 +27,7 @@ class Case:
     kernel: Kernel
     machine: Machine
     functions: frozenset[str]  # Besides those that load and store.
+    shipped: bool = False  # It is as `gen` writes it, whichever functions are tried.
 
     def __str__(self):
         return f"{self.kernel.name} on {self.machine.word_bits}-bit words in {self.field}"
@@ -36,6 +37,9 @@ class Case:
 
     def without(self, *names):
         return replace(self, functions=self.functions - set(names))
+
+    def as_shipped(self):
+        return replace(self, shipped=True)
 
     def own(self):
         """Without the derived functions, which are the same over any kernel."""
@@ -63,7 +67,7 @@ class Case:
     @property
     def exported(self):
         """Whether it is tried as a header, and not as the harness has it."""
-        return bool(self.functions & self.derived)
+        return self.shipped or bool(self.functions & self.derived)
 
     @property
     def rows(self):
@@ -79,6 +83,15 @@ class Case:
         """The bytes of one lane."""
         size = self.reference.size
         return (size + 7) // 8 * 8 if self.kernel.run_time_modulus else size
+
+    @property
+    def macros(self):
+        macros = {} if self.kernel.run_time_modulus else {"BYTES": self.size}
+        if self.kernel.lanes > 1:
+            macros["LANES"] = self.kernel.lanes
+        if "to_coefficients" in self.functions:
+            macros["COEFFICIENT_BYTES"] = self.reference.degree * self.reference.coefficient_size
+        return macros
 
     @property
     def representation(self):

@@ -36,19 +36,23 @@ _ARGUMENTS = {
 }
 
 
-def check(cases, build, folder, rounds=4):
-    """Every function of each case. `rounds` says how many seeded operands join the edges."""
-    check_scripts([script_for(case, rounds) for case in cases], build, folder)
+def check(cases, build, folder, rounds=4, library=None):
+    """Every function of each case. `rounds` says how many seeded operands join the edges.
+
+    With a `library`, such as rust.Library, the kernels are compiled apart and linked.
+    """
+    check_scripts([script_for(case, rounds) for case in cases], build, folder, library=library)
 
 
-def check_scripts(scripts, build, folder, before=""):
+def check_scripts(scripts, build, folder, before="", library=None):
     """Scripts of the test's own. `before` is C that precedes the kernels."""
-    source, numbers = source_for(scripts)
-    errors = _play(scripts, numbers, compile_program(before + source, build, folder))
+    source, numbers = source_for(scripts, library)
+    linked = library.compile() if library else ()
+    errors = _play(scripts, numbers, compile_program(before + source, build, folder, linked=linked))
     assert not errors, errors[:4000]
 
 
-def leaks(cases, build, folder):
+def leaks(cases, build, folder, library=None):
     """For each case, the functions in which valgrind saw a secret steer a branch or an address.
 
     Every result must be right too. The details are in valgrind.log.
@@ -58,8 +62,9 @@ def leaks(cases, build, folder):
         pytest.skip("valgrind's headers are not installed")
     shutil.copytree(include / "valgrind", folder / "valgrind", dirs_exist_ok=True)
     scripts = [script_for(case, rounds=1, most=2) for case in cases]
-    source, numbers = source_for(scripts)
-    program = compile_program(source, build, folder, "-DWATCHED", "-isystem", ".")
+    source, numbers = source_for(scripts, library)
+    linked = library.compile() if library else ()
+    program = compile_program(source, build, folder, "-DWATCHED", "-isystem", ".", linked=linked)
     watch = ["valgrind", "--quiet", "--error-limit=no", f"--log-file={folder / 'valgrind.log'}"]
     found = [set() for _ in cases]
     for line in _play(scripts, numbers, [*watch, *program]).splitlines():
@@ -68,7 +73,7 @@ def leaks(cases, build, folder):
     return found
 
 
-def source_for(scripts):
+def source_for(scripts, library=None):
     """The program, and the number in it of each script's kernel. Scripts whose kernels are the same
     text, as for a run-time modulus, share one copy."""
     numbers, known, kernels, callers = [], {}, [], []
@@ -77,7 +82,7 @@ def source_for(scripts):
         key = (_text(case, "t"), *sorted(script.called)) if case.kernel.run_time_modulus else index
         if key not in known:
             known[key] = len(known)
-            kernels.append(_text(case, f"t{known[key]}"))
+            kernels.append((library.declarations if library else _text)(case, f"t{known[key]}"))
             callers.append(_caller(script, f"t{known[key]}"))
         numbers.append(known[key])
     table = ", ".join(f"call_t{number}" for number in known.values())
@@ -105,7 +110,7 @@ def _caller(script, tag):
     if any("W" in row.signature for row in rows):
         lines += [f"static @wide w[{WIDE_REGISTERS}];", "SECRET(w, sizeof w);"]
     lines += ["static @ctx ctx;"] * kernel.run_time_modulus
-    for name, value in _macros(case).items():
+    for name, value in case.macros.items():
         lines.append(f"(void)sizeof(char[FQ_{tag.upper()}_{name} == {value} ? 1 : -1]);")
     lines.append("switch (command.function) {")
     for row in rows:
@@ -113,15 +118,6 @@ def _caller(script, tag):
     lines += ["default: abort();", "}"]
     body = "".join(f"  {line}\n" for line in lines).replace("@", f"fq_{tag}_")
     return f"static void call_{tag}(void) {{\n{body}}}\n"
-
-
-def _macros(case):
-    macros = {} if case.kernel.run_time_modulus else {"BYTES": case.size}
-    if case.kernel.lanes > 1:
-        macros["LANES"] = case.kernel.lanes
-    if "to_coefficients" in case.functions:
-        macros["COEFFICIENT_BYTES"] = case.reference.degree * case.reference.coefficient_size
-    return macros
 
 
 def _statement(row, with_context):

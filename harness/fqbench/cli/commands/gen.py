@@ -14,12 +14,14 @@ from fqbench.system.cpu import host_machine
 from fqbench.targets.registry import TARGETS, small_machine
 from fqcore.files import write_whole
 from fqcore.machine import Machine
-from fqgen import catalog, header
+from fqgen import catalog, header, rust
 from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec
 
 EXAMPLES = """examples:
   fqbench gen 2^255-19 --tag c25519 -o c25519.h
+  fqbench gen bls12-381-scalar --lang rust --traits ff --arch all -o fr.rs
+  fqbench gen p256 --extern -o p256.c
   fqbench gen p256 --prove --cxx clang++ --cflags=-O3 -o p256.h
   fqbench gen bls12-381-base --list
   fqbench gen bls12-381-base --tag fp --variant barrett -o fp.h
@@ -27,14 +29,17 @@ EXAMPLES = """examples:
   fqbench gen babybear --arrays --tune -o bb.h"""
 
 # What a header for another processor may use. It tests the compiler's macros before it does.
-_FEATURES = {
+_FEATURES: dict[str, tuple[str, ...]] = {
     "x86_64": ("bmi2", "adx", "pclmulqdq", "fma", "avx2", "avx512f", "avx512ifma"),
     "aarch64": ("asimd", "pmull"),
     "portable": (),
 }
-# Other languages and formats. Any other suffix is taken for C, as builds write to x.h.tmp.
+_FEATURES["all"] = (*_FEATURES["x86_64"], *_FEATURES["aarch64"])
+_SUFFIXES = {"c": ".h", "rust": ".rs"}
+_C_SUFFIXES = frozenset({".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".cxx"})
+# Other languages and formats. Any other suffix will do, as builds write to x.h.tmp.
 _FOREIGN_SUFFIXES = frozenset(
-    {".rs", ".go", ".py", ".sage", ".zig", ".nim", ".java", ".kt", ".cs", ".swift", ".js", ".ts"}
+    {".go", ".py", ".sage", ".zig", ".nim", ".java", ".kt", ".cs", ".swift", ".js", ".ts"}
     | {".ml", ".hs", ".jl", ".rb", ".sol", ".jazz", ".s", ".asm", ".ll", ".v", ".sv", ".vhd"}
     | {".o", ".a", ".so", ".wasm", ".json", ".jsonl", ".toml", ".csv", ".html", ".pdf", ".gz"}
 )
@@ -44,8 +49,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EXAMPLES
     add = parser.add_argument
     add("field", help="a name or a formula")
-    add("--tag", help="names begin with fq_TAG_ (default: the output file's name)")
-    add("-o", "--out", type=Path, metavar="FILE.h", help="default, or -: standard output")
+    add("--tag", help="C's names begin with fq_TAG_ (default: the output file's name)")
+    add("-o", "--out", type=Path, metavar="FILE", help="default, or -: standard output")
+    add("--lang", type=str.lower, choices=_SUFFIXES, help="default: rust for FILE.rs, else c")
+    add("--traits", choices=rust.TRAITS, help="in Rust, implement ff::PrimeField")
+    add("--extern", action="store_true", help="in C, write functions that can be linked to")
     choice = parser.add_mutually_exclusive_group().add_argument
     choice("--variant", help="default: the best guess among the constant-time ones")
     choice(
@@ -65,7 +73,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--mode", choices=("latency", "throughput"), default="latency", help="what --tune measures")
     add("--arch", choices=_FEATURES, help="whose assembly to include (default: this machine's)")
     add("--target", choices=list(TARGETS)[1:], help="write for this small processor instead")
-    add("--word-bits", type=int, choices=(8, 32, 64), default=64, help="below 64: portable C only")
+    add("--word-bits", type=int, choices=(8, 32, 64), default=64, help="below 64: no assembly")
 
 
 def _machine(arguments: argparse.Namespace) -> Machine:
@@ -80,15 +88,33 @@ def _machine(arguments: argparse.Namespace) -> Machine:
     return host_machine()
 
 
-def _destination(out: Path | None) -> Path | None:
+def _language(arguments: argparse.Namespace) -> str:
+    """It refuses the options of the other one."""
+    named_so = arguments.out and arguments.out.suffix.lower() == ".rs"
+    language: str = arguments.lang or ("rust" if named_so else "c")
+    if language == "c" and arguments.traits:
+        raise InputError("--traits is for Rust; add --lang rust")
+    for option in ("extern", "arrays", "target", "prove") if language == "rust" else ():
+        if getattr(arguments, option):
+            advice = {
+                "extern": "a Rust module's functions are already public",
+                "target": "--word-bits 32 writes portable Rust for a small processor",
+            }.get(option, "write C with --extern, and link to it from Rust")
+            raise InputError(f"--{option} is only for C; {advice}")
+    return language
+
+
+def _destination(out: Path | None, language: str) -> Path | None:
     """None stands for standard output."""
     if out is None or str(out) == "-":
         return None
-    if out.suffix.lower() in _FOREIGN_SUFFIXES:
+    suffix, advice = out.suffix.lower(), f"give -o {out.with_suffix(_SUFFIXES[language])}"
+    if suffix in _FOREIGN_SUFFIXES:
         raise InputError(
-            f"gen writes only C, and {out.suffix} names another kind of file; "
-            f"give -o {out.with_suffix('.h')}"
+            f"gen writes only C and Rust, and {out.suffix} names another kind of file; {advice}"
         )
+    if suffix in (_C_SUFFIXES if language == "rust" else {".rs"}):
+        raise InputError(f"{out.suffix} is no name for --lang {language}; {advice}")
     return out
 
 
@@ -159,32 +185,42 @@ def run(arguments: argparse.Namespace) -> int:
         )
     if arguments.prove and (arguments.target or arguments.arrays):
         raise InputError(f"--prove does not cover --{'arrays' if arguments.arrays else 'target'}")
+    language = _language(arguments)
     field, machine = parse_field(arguments.field), _machine(arguments)
     spec, kernels = kernels_for(field, machine)
     variant = (arguments.variant or "").removeprefix("fq/") or None
     if arguments.arrays:
         kernels = _with_arrays(spec, machine, variant)
         variant = variant or kernels[0].name
+    if language == "rust" and (arguments.list or arguments.tune is not None):
+        kernels = [each for each in kernels if rust.can_print(each, spec)]
     if arguments.list:
         width = max(len(each.name) for each in kernels)
         print(*(f"{each.name:{width}}  {_describe(each)}" for each in kernels), sep="\n")
         return 0
-    out = _destination(arguments.out)
-    tag = arguments.tag or (out.stem if out else None)
-    if not tag:
+    out = _destination(arguments.out, language)
+    tag = arguments.tag or (out.stem if out else "")
+    if language == "c" and not tag:
         raise InputError("give --tag, which the header's names begin with")
     command = shlex.join(["fqbench", *arguments.words])
+
+    def written(kernel: Kernel) -> str:
+        if language == "rust":
+            return rust.wrap(kernel, spec, command, arguments.traits)
+        return header.wrap(kernel, spec, tag, command, arguments.extern)
+
     try:
         kernel = catalog.choose(spec, machine, variant)
-        text = header.wrap(kernel, spec, tag, command)
+        text = written(kernel)
     except ValueError as error:
         raise InputError(str(error)) from None
     if arguments.tune is not None:
         winner, lines = _tuned(arguments, field, spec, kernels)
         if not winner:
             return 1
+        lines = [*["Measured as C."] * (language == "rust"), *lines]
         comment = "".join(f" * {line.replace('*', '')}\n" for line in lines)
-        text = f"{header.wrap(winner, spec, tag, command)}\n/*\n{comment} */\n"
+        text = f"{written(winner)}\n/*\n{comment} */\n"
         kernel = winner
     if arguments.prove and not _proved(arguments, text, tag, kernel, field):
         return 1

@@ -57,7 +57,8 @@ def interface(module: Module, tag: str) -> Iterator[str]:
 
 
 def _shared_names(tag: str, exports: Collection[str]) -> Iterator[str]:
-    yield "/* A header with another tag may spell these names too. */"
+    if any(name in exports for name in _COMPOUNDS):
+        yield "/* A header with another tag may spell these names too. */"
     for name in (name for name in _COMPOUNDS if name in exports):
         yield f"#ifndef fq_{tag}_{name}\n#define fq_{tag}_{name} {internal(tag, name)}\n#endif"
     shorter, _, stem = tag.rpartition("_")

@@ -24,11 +24,15 @@ from fqgen.printers.c.vectors import vector_type
 
 
 def declarations(modules: Sequence[Module], machine: Machine, tag: str) -> str:
+    return merged(modules, [list(pieces(module, machine, tag)) for module in modules])
+
+
+def merged(modules: Sequence[Module], texts: Sequence[list[str]]) -> str:
     """What the modules spell alike stands once."""
-    *tuned, merged = [list(_pieces(module, machine, tag)) for module in modules]
+    *tuned, whole = texts
     for module, text in reversed(list(zip(modules, tuned, strict=False))):
-        merged = _either(f"FQ_{module.condition.upper()}", text, merged)
-    return "\n".join(merged)
+        whole = _either(f"FQ_{module.condition.upper()}", text, whole)
+    return "\n".join(whole)
 
 
 def _either(need: str, first: list[str], second: list[str]) -> list[str]:
@@ -51,7 +55,7 @@ def _types(definition: Definition) -> Iterator[Type | None]:
         yield from (result.type for op in walk(definition.body) for result in op.results)
 
 
-def _pieces(module: Module, machine: Machine, tag: str) -> Iterator[str]:
+def pieces(module: Module, machine: Machine, tag: str) -> Iterator[str]:
     names = Names(tag, module.exports)
     expressions = Expressions(names)
     written: set[str | Word] = set()
