@@ -1,5 +1,9 @@
 """What an exported file says of itself, in any language."""
 
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+
 from fqgen.kernel import Kernel
 from fqgen.request import Binary, FieldSpec, Prime, Tower
 
@@ -25,9 +29,22 @@ def _describe(field: FieldSpec) -> str:
         return f"GF(2)[x]/({' + '.join(terms)})"
     if isinstance(field, Tower):
         steps = (
-            f"t{k}^{len(tail)} = " + " + ".join(f"{w:#x}*t{k}^{i}" for i, w in enumerate(tail) if w)
-            for k, tail in enumerate(field.tails, 1)
+            f"t{k + 1}^{len(tail)} = {_polynomial(field, k, tail)}"
+            for k, tail in enumerate(field.tails)
         )
-        meaning = "a coefficient is the sum of c_i*q^i for its own c_i in the q elements below"
-        return f"an extension of GF(p), p = {field.p:#x}, by {', and '.join(steps)}; {meaning}"
+        return f"an extension of GF(p), p = {field.p:#x}, by {', then '.join(steps)}"
     return f"GF(p)[t]/(t^{field.degree} - {field.w}), p = {field.p:#x}"
+
+
+def _polynomial(field: Tower, level: int, coefficients: Sequence[int]) -> str:
+    """In t1 to t(level + 1), with each number as near to 0 as it can be."""
+    p, text = field.p, ""
+    degrees = [len(tail) for tail in field.tails[: level + 1]]
+    below = prod(degrees[:-1])
+    digits = (each // p**i % p for each in coefficients for i in range(below))
+    for digit, powers in zip(digits, product(*map(range, reversed(degrees))), strict=True):
+        factors = [f"t{k}" + f"^{e}" * (e > 1) for k, e in enumerate(reversed(powers), 1) if e]
+        if size := min(digit, p - digit):
+            number = [str(size) if size < 10**6 else hex(size)] * (size > 1 or not factors)
+            text += f" {'+' if size == digit else '-'} {'*'.join(number + factors)}"
+    return text[3:] if text[1] == "+" else f"-{text[3:]}"

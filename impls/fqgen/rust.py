@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from fqgen import about, catalog
+from fqgen.algorithms.generators import TRIED_UP_TO, least_generator
+from fqgen.fields.signatures import SIGNATURES
 from fqgen.header import PORTABLE
 from fqgen.ir import interpreter
 from fqgen.ir.functions import Foreign, Function, Module, reached
@@ -101,12 +103,13 @@ def wrap(kernel: Kernel, field: FieldSpec, command: str = "", traits: str | None
     parts = [_banner(kernel, field, command, traits), _ATTRIBUTES]
     for name, value in modules[0].constants.items():
         parts.append(f"{comment(_CONSTANTS[name], '///')}pub const {name}: usize = {value};\n")
-    parts += [*wrappers.wrappers(modules[0]), *operators.operators(modules[0])]
+    parts += [*wrappers.wrappers(modules[0], SIGNATURES), *operators.operators(modules[0])]
     constants: Mapping[str, int] = {}
     if traits:
         if not isinstance(field, Prime) or kernel.lanes > 1:
             raise ValueError("ff::PrimeField needs a prime field, and a variant of one lane")
-        parts.append(ff.traits(field.p, ff.RELEASES[traits]))
-        constants = ff.constants(field.p)
+        generator, proved = least_generator(field.p)
+        parts.append(ff.traits(field.p, ff.RELEASES[traits], generator, TRIED_UP_TO * (not proved)))
+        constants = ff.constants(field.p, generator)
     elements = [_elements(each, constants) for each in modules]
     return "\n".join([*parts, module.kernel(modules, kernel.machine, elements)])

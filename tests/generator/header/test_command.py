@@ -1,6 +1,5 @@
 """Where `fqbench gen` writes, and why it refuses."""
 
-import re
 import resource
 
 import pytest
@@ -42,14 +41,15 @@ def test_a_failed_write_leaves_the_old_header(tmp_path):
     assert list(tmp_path.iterdir()) == [old] and old.read_text() == "the old header"
 
 
-@pytest.mark.parametrize("field", ["GF(7^4)", "GF(5^3)", "GF((2^61-1)^4)"])
-def test_a_field_with_no_binomial_is_refused_for_that(field):
+@pytest.mark.parametrize(
+    ("field", "steps"),
+    [
+        ("GF(5)[t]/(t^2+t+1)", "t1^2 = -1 - t1."),
+        ("GF(7)[t]/(t^3+2*t^2+1)", "t1^3 = -1 - 2*t1^2."),
+        ("qm31", "t1^2 = -1, then t2^2 = 2 + t1."),
+        ("GF(3)[i]/(i^2+1)[u]/(u^2-i-1)[v]/(v^2-u)", "t2^2 = 1 + t1, then t3^2 = t2."),
+    ],
+)
+def test_any_polynomial_is_taken_and_named(field, steps):
     done = fqbench("gen", field, "--tag", "f")
-    assert done.code == 2 and re.search(r"No binomial of degree \d is irreducible", done.err)
-
-
-@pytest.mark.parametrize("field", ["GF(5)[t]/(t^2+t+1)", "GF(7)[t]/(t^3+t+1)"])
-def test_another_polynomial_is_refused_with_a_binomial_that_works(field):
-    done = fqbench("gen", field, "--tag", "f")
-    assert done.code == 2 and "needs a binomial" in done.err
-    assert fqbench("gen", re.search("'(.*)'", done.err)[1], "--tag", "f").code == 0
+    assert done.code == 0 and steps in done.out.partition("*/")[0].replace("\n *", "")

@@ -98,7 +98,7 @@ def test_gen_tunes_among_the_constant_time_variants(tmp_path):
     [
         (("p256", "--tag", "a-b"), "the tag"),
         (("p256", "--tag", "a", "--variant", "montgomry"), "did you mean montgomery"),
-        (("GF(7)[t]/(t^2+t+3)", "--tag", "a"), "no kernel"),
+        (("GF(2^2)[t]/(t^2+t+x)", "--tag", "a"), "no kernel"),
     ],
 )
 def test_gen_refuses_what_it_cannot_write(words, message):

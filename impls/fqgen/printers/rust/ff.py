@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from string import Template
 
-from fqgen.algorithms.generators import TRIED_UP_TO, least_generator
-
 
 @dataclass(frozen=True)
 class Release:
@@ -146,8 +144,8 @@ def _adicity(p: int) -> int:
     return ((p - 1) & (1 - p)).bit_length() - 1
 
 
-def constants(p: int) -> Mapping[str, int]:
-    (generator, _), s = least_generator(p), _adicity(p)
+def constants(p: int, generator: int) -> Mapping[str, int]:
+    s = _adicity(p)
     root = pow(generator, p >> s, p)
     return {
         "MULTIPLICATIVE_GENERATOR": generator,
@@ -158,10 +156,11 @@ def constants(p: int) -> Mapping[str, int]:
     }
 
 
-def traits(p: int, release: Release) -> str:
-    (generator, proved), bits = least_generator(p), p.bit_length()
+def traits(p: int, release: Release, generator: int, unfactored: int) -> str:
+    """`unfactored` is 0, or the least that a prime factor of p − 1 can be if it was not found."""
+    bits = p.bit_length()
     doubt = (
-        f", unless it is a q-th power for a prime q above {TRIED_UP_TO} that\n"
+        f", unless it is a q-th power for a prime q above {unfactored} that\n"
         "    /// divides p - 1, which was not factored further"
     )
     long = bits > 256
@@ -171,7 +170,7 @@ def traits(p: int, release: Release) -> str:
         bits=bits,
         capacity=bits - 1,
         adicity=_adicity(p),
-        generator=f"{generator}, the least generator{'' if proved else doubt}.",
+        generator=f"{generator}, the least generator{doubt if unfactored else ''}.",
         inside=".0" * long,
         wrapped=".into()" * long,
     )

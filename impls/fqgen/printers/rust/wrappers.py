@@ -5,10 +5,9 @@ first input if that is an element or an unreduced value. Any other function stan
 """
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
-from fqgen.fields.signatures import SIGNATURES
 from fqgen.ir.functions import Function, Module
 from fqgen.ir.places import Storage
 from fqgen.ir.types import INT, Array, Record, Type
@@ -32,6 +31,7 @@ class _Wrapper:
     module: Module
     name: str
     function: Function
+    of_field: bool
     owner: str | None = None  # The type whose method it is.
     listed: list[str] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
@@ -44,7 +44,7 @@ class _Wrapper:
         self.names, parameters = Names(self.module.exports), self.function.parameters
         first = next((each for each in parameters if each.role != "out"), None)
         receiver = first if first and isinstance(first.type, Record) else None
-        if self.name not in SIGNATURES or not parameters:
+        if not self.of_field or not parameters:
             receiver = None
         else:
             self.owner = self.names.type(receiver.type) if receiver else "Elt"
@@ -55,6 +55,7 @@ class _Wrapper:
 
     def _type(self, kind: Type) -> str:
         if isinstance(kind, Array) and kind.count is None:
+            assert self.of_field or self.counted, f"{self.name} has an array of no known length"
             size = "COEFFICIENT_BYTES" if self.name.endswith("coefficients") else "BYTES"
             size += " * LANES" * ("LANES" in self.module.constants)
             return f"[{self._type(kind.item)}{'' if self.counted else f'; {size}'}]"
@@ -130,11 +131,14 @@ class _Wrapper:
         return f"{self._doc()}{inline}\n{head} {{\n{body}}}\n"
 
 
-def wrappers(module: Module) -> Iterator[str]:
-    """The public types with their methods, and then the free functions."""
+def wrappers(module: Module, of_field: Container[str]) -> Iterator[str]:
+    """The public types with their methods, and then the free functions.
+
+    `of_field` has the names of a field's own functions.
+    """
     names = Names(module.exports)
     made = [
-        _Wrapper(module, name, each)
+        _Wrapper(module, name, each, name in of_field)
         for name, each in module.exports.items()
         if isinstance(each, Function)
     ]
