@@ -43,6 +43,17 @@ class Goal:
         scalar = made.get(self.scalar, self.scalar)
         return Goal(anew(self.operands), scalar, anew(self.results), conditions)
 
+    def mirrors(self, lane: int, other: int) -> bool:
+        """Whether the two lanes compute the same, once their operands have changed places."""
+        changes: dict[Node, Node] = {}
+        for element in self.operands:
+            own, others = limbs_of((element[lane],)), limbs_of((element[other],))
+            changes |= zip(own + others, others + own, strict=True)
+        own, others = (
+            limbs_of(tuple(element[i] for element in self.results)) for i in (lane, other)
+        )
+        return not self.conditions and substitute(own, changes) == others
+
 
 def limbs_of(element: Element) -> list[Node]:
     return [limb for lane in element for number in lane for limb in number]

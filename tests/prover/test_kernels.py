@@ -52,6 +52,8 @@ def unproved(impl, field, *build, wanted=()):
                 "sized-montgomery": "p4w",
                 "sized-classical": "p4w",
                 "delayed": "bn254-fp2 bls12-381-fp2",
+                "delayed-below-2p": "bn254-fp2",
+                "delayed-below-p": "bls12-381-fp2",
                 "karatsuba": "bn254-fp2",
                 "scanning": "babybear4",
             }.items()
@@ -78,6 +80,24 @@ def test_every_operation_of_a_representation(impl, field, compiler):
 def test_vector_kernels(impl, field, compiler):
     require_x86("pclmulqdq", "avx2")
     assert unproved(impl, field, compiler, "-march=haswell") == {}
+
+
+@pytest.mark.parametrize(
+    ("impl", "field", "compiler", "wanted"),
+    [
+        ("fq/ifma-x8", "2^127-1", "gcc", ("mul",)),
+        sweep("fq/ifma-x8", "2^255-19", "clang", ()),
+        sweep("fq/ifma-x8", "p4w", "gcc", ()),
+        sweep("fq/ifma-x8", "bn254-fp2", "gcc", ()),
+        sweep("fq/packed-x16", "babybear", "clang", ()),
+        sweep("fq/packed-x16", "mersenne31", "gcc", ()),
+        sweep("fq/packed-x8", "goldilocks", "gcc", ("add", "sub", "neg", "mul")),
+        sweep("fq/packed-x4", "goldilocks", "clang", ("add", "sub", "neg", "mul")),
+    ],
+)
+def test_avx512_kernels(impl, field, compiler, wanted):
+    require_x86("avx512ifma")
+    assert unproved(impl, field, compiler, wanted=wanted) == {}
 
 
 @pytest.mark.sweep

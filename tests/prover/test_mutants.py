@@ -14,19 +14,19 @@ from elftools.elf.elffile import ELFFile
 from fqbench.api.proofs import claim_of
 from fqprove.element import infer_layout
 from fqprove.lifting import Lifter
-from fqprove.machine import aarch64, aarch64_vectors, x86, x86_vectors
+from fqprove.machine import aarch64, aarch64_vectors, x86, x86_masks, x86_vectors
 from fqprove.machine.decoding import decode
 from fqprove.machine.paths import Walker
 from fqprove.prover import Prover
 from fqprove.stopping import Deadline
 from fqprove.trials import Trials
-from support.proving.compilers import contestant
+from support.proving.compilers import contestant, require_x86
 
 NOPS = {"EM_X86_64": b"\x90", "EM_AARCH64": b"\x1f\x20\x03\xd5"}
 # Mutants are run, so they keep to arithmetic: no jump, and no call to the system.
 ARITHMETIC = {
     name
-    for module in (x86, x86_vectors, aarch64, aarch64_vectors)
+    for module in (x86, x86_masks, x86_vectors, aarch64, aarch64_vectors)
     for bare in module.INSTRUCTIONS
     for name in (bare, f"v{bare}")
     if not bare.startswith(("j", "call", "re", "b.", "bl", "br", "cb", "tb")) and bare != "b"
@@ -107,3 +107,10 @@ def test_a_few_mutants(tmp_path):
 @pytest.mark.parametrize(("impl", "field", "compiler", "count"), SWEEP)
 def test_two_thousand_mutants(impl, field, compiler, count, tmp_path):
     trial(impl, field, compiler, count, tmp_path)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(("impl", "field"), [("fq/ifma-x8", "p2w"), ("fq/packed-x16", "babybear")])
+def test_mutants_of_avx512_kernels(impl, field, tmp_path):
+    require_x86("avx512ifma")
+    trial(impl, field, "gcc", 50, tmp_path)

@@ -179,7 +179,11 @@ class IntegerProver:
         if self.field.p % 2 == 0:  # Quotients are rewritten with powers of 2 below the line.
             raise Stuck("characteristic 2 needs a binary field")
         chooses = self.function.meaning in ("select", "cswap")
+        proved: list[int] = []
         for lane in range(self.layout.lanes):
+            if not chooses and any(goal.mirrors(lane, other) for other in proved[:2]):
+                continue
+            proved.append(lane)
             for name, element in zip(results(self.function.meaning), goal.results, strict=True):
                 for i, limbs in enumerate(element[lane]):
                     bit = goal.scalar.bits(lane, 1) if chooses else goal.scalar.graph.const(0)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from fqprove.graph import Node
-from fqprove.machine import x86_vectors
 from fqprove.machine.memory import STACK, Memory
 from fqprove.machine.processor import Jump, Processor, Unmodelled, amount, overflow
+from fqprove.machine.x86_masks import run_vector
 from fqprove.machine.x86_operands import Address, Immediate, Operand, Register, Vector, parse
 from fqprove.stopping import Stuck
 
@@ -30,7 +30,7 @@ class X86(Processor):
             return None
         parsed = parse(operands)
         if mnemonic == "vzeroupper" or any(isinstance(each, Vector) for each in parsed):
-            x86_vectors.Vectors(self, mnemonic, parsed).run()
+            run_vector(self, mnemonic, parsed)
             return None
         if mnemonic not in INSTRUCTIONS:
             raise Unmodelled
@@ -93,8 +93,8 @@ class X86(Processor):
     def move(self, to: Operand, source: Operand) -> None:
         self.set(to, self.get(source, to.bits))
 
-    def move_mask(self, to: Operand, source: Operand, *, bits: int) -> None:
-        self.set(to, self.get(source).low(bits))
+    def on_masks(self, to: Operand, *sources: Operand, bits: int, op: Callable[..., Node]) -> None:
+        self.set(to, op((1 << bits) - 1, *(self.get(each).low(bits) for each in sources)))
 
     def move_signed(self, to: Operand, source: Operand) -> None:
         self.set(to, self.get(source).signed(source.bits))
@@ -348,7 +348,15 @@ def _table() -> dict[str, Callable[..., Jump | None]]:
     }
     table |= {op: partial(f, op=op) for f, names in families.items() for op in names.split()}
     table |= {f"{op}x": partial(X86.shift_quietly, op=op) for op in ("shl", "shr", "sar", "ror")}
-    table |= {f"kmov{x}": partial(X86.move_mask, bits=8 << i) for i, x in enumerate("bwdq")}
+    on_masks: dict[str, Callable[..., Node]] = {
+        "mov": lambda _, x: x, "not": lambda ones, x: x ^ ones,
+        "and": lambda _, x, y: x & y, "andn": lambda ones, x, y: (x ^ ones) & y,
+        "or": lambda _, x, y: x | y, "xor": lambda _, x, y: x ^ y,
+        "xnor": lambda ones, x, y: x ^ y ^ ones,
+    }  # fmt: skip
+    for i, size in enumerate("bwdq"):
+        for name, op in on_masks.items():
+            table[f"k{name}{size}"] = partial(X86.on_masks, bits=8 << i, op=op)
     for code in CONDITIONS:
         table[f"set{code}"] = partial(X86.set_if, code=code)
         table[f"cmov{code}"] = partial(X86.move_if, code=code)

@@ -13,6 +13,7 @@ _SIZES = {
 }  # fmt: skip
 _NUMBER = re.compile(r"-?(0x[0-9a-f]+|\d+)")
 _MEMORY = re.compile(r"(?:(\w+) ptr )?(fs:)?\[([^]]+)\](?:\{1to(\d+)\})?")
+_MASKED_MASK = re.compile(r"(k[0-7]) \{(k[1-7])\}")
 _VECTOR = re.compile(r"([xyz])mm(\d+)(?: \{(k[1-7])\}( \{z\})?)?")
 
 
@@ -21,6 +22,11 @@ class Register:
     name: str  # Of the whole.
     bits: int
     start: int = 0
+    mask: str = ""  # For a comparison's result: the register that says which bits may be set.
+
+    @property
+    def is_mask(self) -> bool:
+        return self.name.startswith("k")
 
 
 @dataclass(frozen=True)
@@ -79,6 +85,8 @@ def _operand(text: str) -> Operand:
         return REGISTERS[text]
     if _NUMBER.fullmatch(text):
         return Immediate(int(text, 0))
+    if found := _MASKED_MASK.fullmatch(text):
+        return Register(found[1], 64, mask=found[2])
     if found := _VECTOR.fullmatch(text):
         return Vector(int(found[2]), 128 << "xyz".index(found[1]), found[3] or "", bool(found[4]))
     if (found := _MEMORY.fullmatch(text)) and (found[1] or "") in _SIZES:

@@ -18,16 +18,12 @@ from fqprove.machine.processor import (
     split_lanes,
     spread,
 )
-from fqprove.machine.x86_operands import Address, Immediate, Operand, Register, Vector
+from fqprove.machine.x86_operands import Address, Immediate, Operand, Vector
 from fqprove.stopping import Stuck
 
 _BITS = {"b": 8, "w": 16, "d": 32, "q": 64}
 _UNALIGNED = ("movdqu", "movups", "movupd", "movdqu8", "movdqu16", "movdqu32", "movdqu64")
 _ALIGNED = ("movdqa", "movaps", "movapd", "movdqa32", "movdqa64")
-# What may write under a mask, with the size of its lanes.
-_MASKED = {f"movdq{x}{bits}": bits for x in "au" for bits in (32, 64)} | {
-    f"p{name}{x}": _BITS[x] for name in ("add", "sub", "and", "or", "xor") for x in "dq"
-}
 
 
 class Scalars(Protocol):
@@ -44,10 +40,6 @@ class Scalars(Protocol):
     def store(self, address: Node, size: int, value: Node) -> None: ...
 
 
-def _is_mask(operand: Operand) -> bool:
-    return isinstance(operand, Register) and operand.name.startswith("k")
-
-
 def _halves(items: Sequence[Node], count: int) -> list[list[Node]]:
     """Most shuffles act on each 128 bits apart, which hold `count` items."""
     return [list(items[at : at + count]) for at in range(0, len(items), count)]
@@ -61,21 +53,6 @@ class Vectors:
         self.vex, self.name = mnemonic.startswith("v"), mnemonic.removeprefix("v")
         self.operands = [each for each in operands if not isinstance(each, Immediate)]
         self.number = next((x.value % 256 for x in operands if isinstance(x, Immediate)), None)
-
-    def run(self) -> None:
-        if self.name not in INSTRUCTIONS or any(_is_mask(each) for each in self.operands):
-            raise Unmodelled
-        to = self.operands[0] if self.operands else None
-        if not (isinstance(to, Vector) and to.mask):
-            INSTRUCTIONS[self.name](self)
-            return
-        if not (bits := _MASKED.get(self.name)):
-            raise Unmodelled
-        old, mask = split_lanes(self.get(to), bits), self.cpu.register(to.mask)
-        INSTRUCTIONS[self.name](self)
-        pairs = enumerate(zip(split_lanes(self.get(to), bits), old, strict=True))
-        kept = [mask.bits(i, 1).select(new, 0 if to.zeroing else x) for i, (new, x) in pairs]
-        self.put(join_lanes(kept, bits))
 
     @property
     def immediate(self) -> int:
@@ -196,12 +173,34 @@ class Vectors:
         )
 
     def permute_words(self) -> None:
+        if self.number is None:
+            return self.permute(64)
         x = self.source()
         self.put([x[i - i % 4 + (self.immediate >> 2 * (i % 4) & 3)] for i in range(len(x))])
 
-    def permute_dwords(self) -> None:
-        order, x = (split_lanes(each, 32) for each in self.sources())
-        self.put(join_lanes([x[amount(n) % len(x)] for n in order], 32))
+    def permute(self, bits: int) -> None:
+        order, x = (split_lanes(each, bits) for each in self.sources())
+        self.put(join_lanes([x[amount(n) % len(x)] for n in order], bits))
+
+    def align_lanes(self, bits: int) -> None:
+        high, low = (split_lanes(each, bits) for each in self.sources())
+        self.put(join_lanes((low + high)[self.immediate % len(low) :][: len(low)], bits))
+
+    def shuffle_quarters(self) -> None:
+        """The lower half of the result is from the first source, in pieces of 128 bits."""
+        x, y = (_halves(each, 2) for each in self.sources())
+        count = len(x)
+        picks = (self.immediate >> i * (count // 2) & count - 1 for i in range(count))
+        self.put([word for i, n in enumerate(picks) for word in (y if 2 * i >= count else x)[n]])
+
+    def shift_double(self, left: bool) -> None:
+        n = self.immediate % 64
+        low, high = reversed(self.sources()) if left else self.sources()
+        cut = 64 - n if left else n
+        self.put([(x >> cut).join(y.low(cut), 64 - cut) for x, y in zip(low, high, strict=True)])
+
+    def narrow(self) -> None:
+        self.put(join_lanes([word.low(32) for word in self.source()], 32))
 
     def permute_halves(self) -> None:
         x, y = self.sources()
@@ -283,7 +282,9 @@ def _table() -> dict[str, Callable[[Vectors], None]]:
         "movshdup": partial(v.shuffle_dwords, pattern=0xF5),
         "movsldup": partial(v.shuffle_dwords, pattern=0xA0),
         "shufpd": v.shuffle_words, "permilpd": partial(v.shuffle_words, two=False),
-        "permq": v.permute_words, "permpd": v.permute_words, "permd": v.permute_dwords,
+        "permq": v.permute_words, "permpd": v.permute_words,
+        "shufi64x2": v.shuffle_quarters, "shufi32x4": v.shuffle_quarters, "pmovqd": v.narrow,
+        "pshldq": partial(v.shift_double, left=True), "pshrdq": partial(v.shift_double, left=False),
         "perm2i128": v.permute_halves, "perm2f128": v.permute_halves,
         "movddup": v.duplicate, "pmovzxdq": v.widen, "movhlps": v.move_high_to_low,
         "movhps": partial(v.move_half, upper=True), "movlps": partial(v.move_half, upper=False),
@@ -291,6 +292,8 @@ def _table() -> dict[str, Callable[[Vectors], None]]:
     table |= dict.fromkeys((*_ALIGNED, *_UNALIGNED), v.move)
     sized: dict[Callable[..., None], dict[str, int]] = {
         v.blend: {"pblendw": 16, "pblendd": 32, "blendps": 32, "blendpd": 64},
+        v.permute: {"permd": 32, "permps": 32},
+        v.align_lanes: {"alignd": 32, "alignq": 64},
         v.blend_by_signs: {"blendvps": 32, "blendvpd": 64},
         v.broadcast: {
             "pbroadcastb": 8,
@@ -319,21 +322,14 @@ def _table() -> dict[str, Callable[[Vectors], None]]:
         for kind in ("ll", "rl", "ra"):
             table[f"ps{kind}{letter}"] = partial(v.shift, bits=bits, op=kind)
             table[f"ps{kind}v{letter}"] = partial(v.shift, bits=bits, op=kind, each=True)
-    for name, op in {
-        "pmulld": operator.mul,
-        "pminud": lambda x, y: less(x, y, 32).select(x, y),
-        "pmaxud": lambda x, y: less(x, y, 32).select(y, x),
-    }.items():
-        table[name] = partial(v.lanewise, bits=32, op=op)
     table["pmuludq"] = partial(v.lanewise, bits=64, op=lambda x, y: x.low(32) * y.low(32))
     table["pmuldq"] = partial(
         v.lanewise, bits=64, op=lambda x, y: x.low(32).signed(32) * y.low(32).signed(32)
     )
-    table["pmullq"] = partial(v.lanewise, bits=64, op=operator.mul)
     table["pternlogd"] = table["pternlogq"] = v.three_way
     for name, start in (("pmadd52luq", 0), ("pmadd52huq", 52)):
         table[name] = partial(v.three_way, op=partial(_multiply_add, start))
-    for name, bits in (("d", 32), ("q", 64)):
+    for name, bits in (("d", 32), ("ps", 32), ("q", 64), ("pd", 64)):
         table[f"permi2{name}"] = partial(v.permute_two, bits=bits, order=0)
         table[f"permt2{name}"] = partial(v.permute_two, bits=bits, order=1)
     for shape, bits in (("32x4", 128), ("64x2", 128), ("64x4", 256)):
@@ -342,6 +338,7 @@ def _table() -> dict[str, Callable[[Vectors], None]]:
     for side in "lh":
         for name, bits in (("punpck%sdq", 32), ("punpck%sqdq", 64), ("unpck%spd", 64)):
             table[name % side] = partial(v.unpack, bits=bits, upper=side == "h")
+        table[f"unpck{side}ps"] = table[f"punpck{side}dq"]
     table["movlhps"] = table["punpcklqdq"]
     return table
 
@@ -355,6 +352,9 @@ def _arithmetic(bits: int) -> dict[str, Callable[[Node, Node], Node]]:
     return {
         "add": operator.add,
         "sub": operator.sub,
+        "mull": operator.mul,
+        "minu": lambda x, y: less(x, y, bits).select(x, y),
+        "maxu": lambda x, y: less(x, y, bits).select(y, x),
         "cmpeq": lambda x, y: spread((x - y).low(bits).is_zero(), bits),
         "cmpgt": lambda x, y: spread(less_signed(y, x, bits), bits),
     }

@@ -11,7 +11,7 @@ import pytest
 from fqbench.api.proofs import host_command
 from fqbench.build.cache import compile_cached
 from fqprove.graph import SECRET, Graph, cone, evaluate
-from fqprove.machine import aarch64, aarch64_vectors, x86, x86_vectors
+from fqprove.machine import aarch64, aarch64_vectors, x86, x86_masks, x86_vectors
 from fqprove.machine.memory import Memory, Region
 from fqprove.machine.paths import Walker
 from fqprove.process import Process
@@ -42,7 +42,7 @@ ARM = ("aarch64", _places("x0 x1 x2 x3 x4 x5", 2), {"V": 28, "C": 29, "Z": 30, "
 RIGS = {
     "x86-64": Rig(*X86, snippets.x86_scalars(), ("avx2", "bmi2", "adx")),
     "avx2": Rig(*X86, snippets.x86_vectors(), ("avx2", "pclmulqdq")),
-    "avx512": Rig(*X86, snippets.x86_avx512(), ("avx512ifma", "avx512vl", "vpclmulqdq")),
+    "avx512": Rig(*X86, snippets.x86_avx512(), ("avx512ifma", "avx512_vbmi2", "vpclmulqdq")),
     "aarch64": Rig(*ARM, snippets.aarch64_scalars()),
     "neon": Rig(*ARM, snippets.aarch64_vectors()),
 }
@@ -133,7 +133,8 @@ def test_models_agree_with_the_processor(name, tries):
 
 
 @pytest.mark.parametrize(
-    ("arch", "modules"), [("x86_64", (x86, x86_vectors)), ("aarch64", (aarch64, aarch64_vectors))]
+    ("arch", "modules"),
+    [("x86_64", (x86, x86_masks, x86_vectors)), ("aarch64", (aarch64, aarch64_vectors))],
 )
 def test_every_model_has_a_snippet(arch, modules):
     seen, graph = set(), Graph()

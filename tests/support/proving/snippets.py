@@ -2,7 +2,7 @@
 
 # ruff: noqa: E501
 
-from fqprove.machine import aarch64, x86
+from fqprove.machine import aarch64, x86, x86_masks
 
 # rsi and x7 point to 128 bytes. `;` separates instructions.
 
@@ -66,7 +66,7 @@ def x86_vectors():
         return f"{words}; vpinsrq xmm2, xmm2, rax, 1; vinserti128 ymm2, ymm2, xmm2, 1"
 
     logic = " ".join(f"p{x} {x}ps {x}pd" for x in ("and", "or", "xor", "andn"))
-    unpacks = " ".join(f"punpck{x}dq punpck{x}qdq unpck{x}pd" for x in "lh")
+    unpacks = " ".join(f"punpck{x}dq punpck{x}qdq unpck{x}pd unpck{x}ps" for x in "lh")
     order = constant(0x0F1E8003_02010407, 0x00000005_0000000B)
     shifts = ("OP xmm0", "vOP xmm0, xmm1", "vOP ymm0, ymm1")
     return [
@@ -89,7 +89,7 @@ def x86_vectors():
         *_each("perm2i128 perm2f128", *numbered(two[3:], 0x21, 0x83, 0x18)),
         *_each("blendvps blendvpd", "OP xmm1, xmm2", "vOP ymm0, ymm1, ymm2, ymm3"),
         f"{order}; pshufb xmm0, xmm2", f"{order}; vpshufb ymm0, ymm1, ymm2",
-        f"{order}; vpermd ymm0, ymm2, ymm1",
+        *_each("vpermd vpermps", f"{order}; OP ymm0, ymm2, ymm1"),
         *_each("pbroadcastb pbroadcastw pbroadcastd pbroadcastq", "vOP xmm0, xmm1", "vOP ymm0, [rsi]"),
         *_each("broadcastss broadcastsd broadcasti128", "vOP ymm0, [rsi]"),
         "pmovzxdq xmm0, xmm1", "vpmovzxdq ymm0, xmm1", "vpmovzxdq xmm0, [rsi]",
@@ -107,25 +107,59 @@ def x86_avx512():
     """zmm16 to zmm18 are made of the four vectors, and zmm16 is given back in two of them."""
     start = "; ".join(f"vinserti64x4 zmm{16 + i}, zmm{i}, ymm{i + 1}, 1" for i in range(3))
     end = "vextracti64x4 ymm0, zmm16, 0; vextracti64x4 ymm1, zmm16, 1"
-    three, masks = "vOP zmm16, zmm17, zmm18", ("{k1}", "{k1}{z}")
-    masked = [f"vOP zmm16{mask}, zmm17, zmm18" for mask in masks]
+    three, two, masks = "vOP zmm16, zmm17, zmm18", "vOP zmm16, zmm17", ("{k1}", "{k1}{z}")
     tables = (0x96, 0xCA, 0xE4, 0x78, 0xEA, 0x55, 0xFF, 0x28)
-    order = "mov eax, 0x1b; vpbroadcastq zmm19, rax"
+    # The dwords of zmm19 are 27 and 2, then 8 and 5, and from there on 27 and 2.
+    order = "; ".join((
+        "movabs rax, 0x20000001b; vpbroadcastq zmm19, rax; movabs rax, 0x500000008",
+        "mov ecx, 2; kmovb k3, ecx; vpbroadcastq zmm19{k3}, rax",
+    ))  # fmt: skip
+    counts = "mov eax, 27; vpbroadcastq zmm19, rax"
+
+    def sized(names):
+        return " ".join(name + x for name in names.split() for x in "dq")
+
+    forms = {
+        sized("padd psub pand pandn por pxor pmull pminu pmaxu"): [three],
+        "pmuludq pmuldq pmadd52luq pmadd52huq andps andnpd orps xorpd": [three],
+        "punpcklqdq punpckhqdq punpckldq punpckhdq unpckhpd unpcklps": [three],
+        "movdqa32 movdqa64 movdqu32 movdqu64 movshdup movsldup movddup movaps": [two],
+        "pshufd permilps permilpd permq permpd": [f"{two}, 0x9c"],
+        sized("psll psrl psra") + " pslldq psrldq": [f"{two}, {n}" for n in (13, 63)],
+        sized("psllv psrlv psrav"): [f"{counts}; {two}, zmm19"],
+        sized("pternlog"): [f"{three}, {n}" for n in tables],
+        sized("align") + " palignr pshldq pshrdq": [f"{three}, {n}" for n in (0, 5, 12, 77)],
+        "shufps shufpd shufi32x4 shufi64x2": [f"{three}, 0xb4", f"{three}, 0x1e"],
+        sized("pbroadcast") + " broadcastss broadcastsd": ["vOP zmm16, xmm17"],
+        sized("perm permt2") + " permps permpd permt2ps permt2pd": [f"{order}; vOP zmm16, zmm19, zmm18"],
+        sized("permi2") + " permi2ps permi2pd": [f"{order}; vmovdqa64 zmm16, zmm19; {three}"],
+    }  # fmt: skip
+    assert set(" ".join(forms).split()) >= x86_masks.MASKED.keys()
+    tests = " ".join(x for x in x86_masks.INSTRUCTIONS if x.startswith(("pcmp", "ptest")))
     listed = [
-        *_each("movdqa32 movdqa64 movdqu32 movdqu64", *(f"vOP zmm16{mask}, zmm17" for mask in masks)),
+        *(each for names, its in forms.items() for each in _each(names, *its)),
+        *(
+            its[0].replace("vOP zmm16", f"v{name} zmm16{mask}")
+            for names, its in forms.items() for name in names.split() for mask in masks
+            if name in x86_masks.MASKED
+        ),
         *_each("movdqa32 movdqa64 movdqu8 movdqu16 movdqu64", "vOP zmm16, [rsi+64]", "vOP [rsi+16], xmm17"),
-        *_each("paddd psubd pandd pord pxord", *masked, "vOP zmm16, zmm17, [rsi+4]{1to16}"),
-        *_each("paddq psubq pandq porq pxorq", *masked, "vOP ymm16, ymm17, [rsi+8]{1to4}"),
-        *_each("pandnd pandnq pmullq pmuludq pmuldq pmulld pminud pmadd52luq pmadd52huq", three),
-        *_each("punpcklqdq punpckhdq", three), "vpshufd zmm16, zmm17, 0xf5", "vmovshdup zmm16, zmm17",
-        *_each("pternlogd pternlogq", *(f"{three}, {n}" for n in tables)),
-        *_each("psraq psllq psrlq psrad", "vOP zmm16, zmm17, 13", "vOP zmm16, zmm17, 63"),
-        *_each("psravq psrlvq", f"{order}; vOP zmm16, zmm17, zmm19"),
-        *_each("permt2d permt2q", f"{order}; vOP zmm16, zmm19, zmm18"),
-        *_each("permi2d permi2q", f"{order}; vmovdqa64 zmm16, zmm19; {three}"),
+        *_each("paddd pandd pminud", "vOP zmm16, zmm17, [rsi+4]{1to16}", "vOP xmm16{k1}, xmm17, xmm18"),
+        *_each("psubq pxorq pmuludq", "vOP ymm16, ymm17, [rsi+8]{1to4}", "vOP ymm16{k1}, ymm17, [rsi]"),
+        *_each("shufi32x4 shufi64x2 alignq", "vOP ymm16, ymm17, ymm18, 6"),
         *_each("32x4 64x2", "vinsertiOP zmm16, zmm17, xmm18, 2", "vextractiOP xmm16, zmm17, 3"),
         "vpbroadcastd zmm16, eax", "vmovq xmm16, rax", "vpclmulqdq zmm16, zmm17, zmm18, 0x10",
+        f"{order}; vpshufb zmm16, zmm17, zmm19", "vpmovzxdq zmm16, ymm17",
+        "vpmovqd ymm16, zmm17", "vpmovqd xmm16, xmm17", "vpmovqd [rsi], ymm17",
+        *_each(tests, "vOP k2, zmm17, zmm18; kmovq rax, k2", "vOP k2{k1}, ymm17, [rsi]; kmovq rax, k2"),
+        *_each("d q", "vpcmpOP k2, zmm17, zmm18, 0; kmovq rax, k2"),
+        *_each("d q", "vpmovOP2m k2, zmm17; kmovq rax, k2", "vpmovm2OP zmm16, k1", "vpmovm2OP xmm16, k1"),
+        *_each("d q", *(f"vpblendmOP zmm16{mask}, zmm17, zmm18" for mask in masks)),
         *_each("kmovb kmovw kmovd", "OP k2, ecx; OP eax, k2"), "kmovq [rsi], k1",
+        *_each("b w d q", "knotOP k2, k1; kmovq rax, k2", *(
+            f"kmovq k2, rcx; k{name}OP k3, k1, k2; kmovq rax, k3"
+            for name in ("and", "andn", "or", "xor", "xnor")
+        )),
     ]  # fmt: skip
     return [f"{start}; kmovq k1, rdx; {each}; {end}" for each in listed]
 
