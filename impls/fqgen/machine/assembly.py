@@ -14,8 +14,6 @@ from fqgen.ir.ops import Carry, Op, Sign
 from fqgen.ir.values import ZERO, Value, Words
 from fqgen.machine.expansions import Expansions
 
-_MOST_OPERANDS = 30  # gcc's limit, where one that is updated counts twice.
-
 
 @dataclass(frozen=True)
 class Register:
@@ -111,7 +109,7 @@ class Block:
     def fits(self) -> bool:
         updated = sum(word is not None for word in self._outputs.values())
         operands = len(self._outputs) + updated + len(self._inputs)
-        return self._spare_registers() >= 0 and operands <= _MOST_OPERANDS
+        return self._spare_registers() >= 0 and operands <= self._machine.most_operands
 
     def close(self, repeats: int = 1, fixed: bool = True) -> None:
         assert self.fits()
@@ -134,6 +132,7 @@ class Assembly(Expansions, ABC):
 
     arch: ClassVar[str]
     registers: ClassVar[int]  # The most that a statement may ask for.
+    most_operands: ClassVar[int] = 30  # gcc's limit, where one that is updated counts twice.
 
     @abstractmethod
     def flagged_chain(
