@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from fqbench.arrays.operands import Arrays
 from fqbench.arrays.roots import root_of_unity
 from fqbench.compile.array_source import carried, loop_members
-from fqbench.compile.program import Program, Unsupported
+from fqcore.program import Program, Unsupported
 from fqbench.contract.flat_towers import basis_notes
 from fqbench.contract.model import ARRAYS, Contestant, Routine, Variant
 from fqbench.fields.model import Field

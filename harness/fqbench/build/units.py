@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fqbench.compile.program import Program
+from fqcore.program import Program
 from fqbench.contract.model import Contestant
 
 _ACTIONS_PER_UNIT = 1500  # Enough to be worth a library's headers, few enough to build in parallel.

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from fqbench.compile.arrange import Graph, Value, table_of
-from fqbench.compile.program import Action, Call, Slot, Space, Touch
+from fqcore.program import Action, Call, Slot, Space, Touch
 from fqcore.operations import MEMBERS
 
 

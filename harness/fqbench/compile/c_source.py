@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from fqbench.compile.array_source import c_loops, c_routine
-from fqbench.compile.program import (
+from fqcore.program import (
     Action,
     Call,
     Enter,

@@ -9,7 +9,7 @@ from fqbench.compile.arrange import LINEAR
 from fqbench.compile.flow import Flow, Line, Run
 from fqbench.compile.lower import Lowering
 from fqbench.compile.place import PRODUCTS, Placer
-from fqbench.compile.program import (
+from fqcore.program import (
     Call,
     Program,
     Slot,

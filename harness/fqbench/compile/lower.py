@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from fqbench.compile.flow import Control, Line, join
-from fqbench.compile.program import Unsupported
+from fqcore.program import Unsupported
 from fqbench.contract.model import Variant
 from fqbench.fields.model import ExtensionField, Field
 from fqbench.oracle import constant_value

@@ -9,7 +9,7 @@ from fqbench.compile.allocate import Slots, allocate
 from fqbench.compile.arrange import arrange
 from fqbench.compile.flow import Control, Flow, Run
 from fqbench.compile.lower import Lowering
-from fqbench.compile.program import (
+from fqcore.program import (
     Action,
     Enter,
     Exchange,

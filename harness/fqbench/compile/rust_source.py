@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fqbench.compile.array_source import rust_loops, rust_routine
 from fqbench.compile.fit import changing_inputs
-from fqbench.compile.program import (
+from fqcore.program import (
     Action,
     Call,
     Enter,

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from fqbench.arrays.calls import ArrayCall, fit_array, stands_back
-from fqbench.compile.program import Unsupported
+from fqcore.program import Unsupported
 from fqbench.contract.model import ARRAYS, Contestant
 from fqbench.fields.model import Field
 from fqbench.oracle import misfit

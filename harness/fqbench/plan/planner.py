@@ -11,7 +11,7 @@ from fqbench.arrays.calls import fit_array, stands_back
 from fqbench.arrays.likeness import pointer_to_task
 from fqbench.arrays.memory import footprint
 from fqbench.compile.fit import fit, foreign_workload
-from fqbench.compile.program import Unsupported
+from fqcore.program import Unsupported
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field

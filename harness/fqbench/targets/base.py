@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fqbench.build.units import Unit
-from fqbench.compile.program import Program
+from fqcore.program import Program
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqcore.machine import Machine

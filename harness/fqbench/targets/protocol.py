@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fqbench.compile.program import Program
+from fqcore.program import Program
 from fqbench.fields.model import Field
 from fqbench.targets.base import Job, Outcome
 from fqcore.operations import FIELD_KINDS

@@ -10,7 +10,7 @@ from typing import TypeVar
 from fqbench.build.c_diagnosis import explain
 from fqbench.build.tools import BuildFailure, in_parallel
 from fqbench.build.units import Unit, pack
-from fqbench.compile.program import Program
+from fqcore.program import Program
 from fqbench.compile.tape import Tape
 from fqbench.contract.flat_towers import FlatTower, flat_tower
 from fqbench.contract.model import Contestant

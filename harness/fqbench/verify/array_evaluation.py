@@ -6,7 +6,7 @@ from fqbench.adapters.roster import Roster
 from fqbench.arrays.calls import fit_array, stands_back
 from fqbench.arrays.judge import Judge
 from fqbench.arrays.operands import given
-from fqbench.compile.program import Unsupported
+from fqcore.program import Unsupported
 from fqbench.fields.model import Field
 from fqbench.oracle import DivisionByZero
 from fqbench.plan.planner import entrants, require_named

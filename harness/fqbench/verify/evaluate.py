@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fqbench.adapters.roster import Roster
 from fqbench.compile.fit import fit
-from fqbench.compile.program import Unsupported
+from fqcore.program import Unsupported
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.oracle import DivisionByZero, Oracle

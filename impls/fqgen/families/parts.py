@@ -1,7 +1,7 @@
 """A field and its algorithms, as a kernel."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fqgen.algorithms.batch import batch_inverse
@@ -39,6 +39,13 @@ class Part:
     steady_inv: Callee | None = None  # In constant time, for roots, if an extension's `inv` is not.
 
 
+@dataclass(frozen=True)
+class Recorded(Kernel):
+    """A kernel on whose fields more can be recorded. It has a module for each of its `parts`."""
+
+    parts: Callable[[], Sequence[Part]] = field(default=tuple, repr=False, compare=False)
+
+
 def _derived(part: Part, spec: FieldSpec) -> dict[str, Callee]:
     """Each is constant-time if the functions that it calls are."""
     held, invert = part.field, part.functions["inv"]
@@ -73,12 +80,13 @@ def of_modules(
     summary: str,
     machine: Machine,
     modules: Callable[[FieldSpec | None], Sequence[Module]],
+    kind: type[Kernel] = Kernel,
     **facts: Any,
 ) -> Kernel:
     def emit(tag: str) -> str:
         return declarations(modules(None), machine, tag)
 
-    return Kernel(name, summary, emit, modules=modules, machine=machine, **facts)
+    return kind(name, summary, emit, modules=modules, machine=machine, **facts)
 
 
 def kernel(
@@ -95,6 +103,8 @@ def kernel(
         summary,
         machine,
         lambda spec: [module(part, spec) for part in parts()],
+        Recorded,
+        parts=parts,
         extras=held.offers | ({"wide"} if "mul_wide" in held.offers else set()),
         lanes=held.lanes,
         bounds=held.bounds,

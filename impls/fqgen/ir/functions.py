@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from fqgen.ir.ops import Op, walk
 from fqgen.ir.places import Place, Storage
@@ -25,6 +25,8 @@ class Function:
     linkage: Linkage = "inline"
     cold: bool = False
     registers: int = 0  # If any, the vector operations of its loops are scheduled for so many.
+    # (need, routine), the best first: whole routines of machine/native that can replace the body.
+    routines: tuple[tuple[str, Any], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

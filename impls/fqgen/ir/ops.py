@@ -31,6 +31,7 @@ class Op:
     - claim, which only the interpreter checks; check and require, which FQ_VERIFY checks too
     - pin, by which a vector is computed before what follows
     - note, a comment; and asm, a statement that a back end has chosen
+    - routine, all of a function's body as assembly, which is given the parameters
     """
 
     name: str

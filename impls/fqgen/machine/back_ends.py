@@ -1,11 +1,12 @@
 """The table of back ends, and a function as each of a machine's would have it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 from fqcore.machine import Machine
 from fqgen.ir.functions import Function
-from fqgen.ir.ops import LANEWISE, walk
+from fqgen.ir.ops import LANEWISE, Op, walk
 from fqgen.ir.passes import Lowering, without_dead_code
 from fqgen.ir.types import U64, Word
 from fqgen.machine.aarch64 import AArch64
@@ -32,9 +33,14 @@ def _rules(on_words: type[Expansions], code: Lowering, word: Word) -> Expansions
 
 def lowered(function: Function, machine: Machine) -> Iterator[tuple[str, Function]]:
     """(need, function) for each back end, the best first. The last is portable: it has none."""
+    for need, routine in function.routines if machine.arch in ("x86_64", "all") else ():
+        given = tuple(each.place for each in function.parameters)
+        yield need, replace(function, body=(Op("routine", U64, (), given, (routine,)),))
     function = without_dead_code(function)
+    replaced = {need for need, _ in function.routines}
     compound = any(op.name in LANEWISE and op.word == U64 for op in walk(function.body))
     tuned = compound and machine.word_bits == 64 and not function.cold
     for need, rules in {**(_ASSEMBLY.get(machine.arch, {}) if tuned else {}), "": Portable}.items():
-        low = Lowering(partial(_rules, rules)).lowered(function)
-        yield need, scheduled(low) if function.registers else low
+        if need not in replaced:
+            low = Lowering(partial(_rules, rules)).lowered(function)
+            yield need, scheduled(low) if function.registers else low

@@ -8,7 +8,7 @@ from fqbench.adapters.roster import Roster
 from fqbench.build.toolchain import host_toolchains
 from fqbench.compile.c_source import c_source
 from fqbench.compile.fit import fit
-from fqbench.compile.program import Call, Unsupported, walk_actions
+from fqcore.program import Call, Unsupported, walk_actions
 from fqbench.fields.reader import parse_field
 from fqbench.system.cpu import host_machine
 from fqbench.targets.host import Host

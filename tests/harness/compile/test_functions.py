@@ -6,7 +6,7 @@ import pytest
 
 from fqbench.adapters.roster import Roster
 from fqbench.compile.fit import fit
-from fqbench.compile.program import Call
+from fqcore.program import Call
 from fqbench.contract.model import Variant
 from fqbench.fields.reader import parse_field
 from fqbench.oracle import Oracle

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Sequence
 
-from fqbench.compile.program import Call
+from fqcore.program import Call
 from fqbench.targets.base import Job, Outcome, Start
 from fqbench.targets.protocol import field_parts
 from fqbench.targets.small.simulator import Count, Simulator, Stopped

@@ -161,7 +161,7 @@ class _Frame:
                 continue
             if op.name in _BARRIERS:
                 results = [self.variable(op.operands[0], op.word)]  # type: ignore[arg-type]
-            elif op.name in WORD_OPS or op.name == "permute":
+            elif op.name in WORD_OPS:
                 results = [self._word_op(op, *op.operands)]
             elif method := getattr(self, f"_{op.name}", None):
                 results = method(op, *op.operands, *op.detail) or []

@@ -77,8 +77,6 @@ class Vectors:
             case "mac52_low" | "mac52_high" if self.evex:
                 mnemonic = f"vpmadd52{name[6]}uq"
                 return self.out.update(mnemonic, either(y), read(given[1]), onto=x, commutes=True)
-            case "permute" if self.size > 16:
-                return self._make("vpermd", y, x, False)
         raise NotNative(name)
 
     def broadcast(self, x: Variable) -> Variable:

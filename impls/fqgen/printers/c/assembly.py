@@ -1,10 +1,11 @@
 """Inline assembly. On x86-64 it is {AT&T|Intel}, and the compiler picks by its -masm."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from fqgen.ir.values import Value
 from fqgen.machine.assembly import Address, Input, Instruction, Named, Operand, Statement, View
+from fqgen.machine.native.routine import Routine
 
 
 def _operand(operand: Operand, labels: Mapping[Operand, str], syntax: str) -> str:
@@ -61,3 +62,20 @@ def asm(statement: Statement, text: Callable[[Value], str], address: Callable[[V
     wrapped = textwrap.wrap(operands, 98) if len(operands) > 100 else [operands]
     lines.append("    " + "\n      ".join(wrapped))
     return "\n".join(lines)
+
+
+def routine(whole: Routine, arguments: Sequence[str]) -> str:
+    """Its lines are in AT&T's syntax, to which the assembler is switched if need be."""
+    values, lines = [f"(uintptr_t){each}" for each in arguments], []
+    if whole.listed:
+        lines += textwrap.wrap(f"const uintptr_t fq0_all[] = {{{', '.join(values)}}};", 98)
+        values = ["(uintptr_t)fq0_all"]
+    for name, value in zip(whole.arguments, values, strict=True):
+        lines.append(f'register uintptr_t fq0_{name} __asm__("{name}") = {value};')
+    escaped = (each.translate({ord(sign): f"%{sign}" for sign in "%{|}"}) for each in whole.lines)
+    text = ("{|.att_syntax}", *escaped, "{|.intel_syntax noprefix}")
+    outputs = ", ".join(f'"+r"(fq0_{name})' for name in whole.arguments)
+    clobbers = ", ".join(f'"{name}"' for name in (*whole.clobbers, "cc", "memory"))
+    lines += ["FQ_LONG_TEXT", "__asm__ volatile(", *(f'    "{each}\\n"' for each in text)]
+    lines += [f"    {line}" for line in textwrap.wrap(f": {outputs} : : {clobbers});", 94)]
+    return "\n".join([*lines, "FQ_LONG_TEXT_ENDS"])

@@ -4,13 +4,15 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
+from typing import Any
+
 from fqgen.ir.functions import Callee, Function, Itself
 from fqgen.ir.ops import Op, Operand, values_in, walk
 from fqgen.ir.places import Place
 from fqgen.ir.types import DOUBLE, SIZE, U64, Array, Type, Word
 from fqgen.ir.values import Value
 from fqgen.machine.assembly import Statement
-from fqgen.printers.c.assembly import asm
+from fqgen.printers.c.assembly import asm, routine
 from fqgen.printers.c.expressions import Expressions, is_infix
 from fqgen.printers.c.names import constant
 from fqgen.printers.c.spelling import declaration, type_name
@@ -153,6 +155,11 @@ class _Body:
         initial = {register.word: word for register, word in statement.outputs.items()}
         self._start_as(initial, [each.word for each in statement.inputs])
         self.write(asm(statement, self.spelt, address))
+
+    def _routine(self, op: Op, *given: Any) -> None:
+        *places, whole = given
+        values = (x.storage.name if x.storage.role == "value" else self.pointer(x) for x in places)
+        self.write(routine(whole, list(values)))
 
     def _invoke(self, name: str, results: Sequence[Value], arguments: Sequence[str]) -> None:
         """The first result is returned, and the others come through pointers."""

@@ -101,6 +101,17 @@ static void (*const volatile fq0_unknown)(void *) = fq0_ignore;
 #endif
 #endif
 
+/* What whole routines need. Their text is longer than the C standard lets a string be. */
+#if defined(FQ_X86_64_ADX) && defined(__AVX2__)
+#define FQ_X86_64_AVX2 1
+#if defined(__AVX512IFMA__) && defined(__AVX512VL__) && defined(__AVX512DQ__)
+#define FQ_X86_64_IFMA 1
+#endif
+#endif
+#define FQ_LONG_TEXT \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Woverlength-strings\"")
+#define FQ_LONG_TEXT_ENDS _Pragma("GCC diagnostic pop")
+
 /* Doubles need instructions that convert 64-bit integers, and sums in the order written. Anywhere
  * else they could branch or round. */
 #if ((defined(__x86_64__) && defined(__SSE2_MATH__)) || \

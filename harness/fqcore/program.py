@@ -101,7 +101,16 @@ class Enter:
     pointers: tuple[Slot, ...]
 
 
-Action: TypeAlias = Call | Touch | Exchange | Loop | LadderLoop | Switch | Enter
+@dataclass(frozen=True)
+class Fused:
+    """fqb_fused(ctx, targets..., operands..., the scalars at those offsets in the tape...)."""
+
+    targets: tuple[Slot, ...]
+    operands: tuple[Slot, ...]
+    offsets: tuple[int, ...]
+
+
+Action: TypeAlias = Call | Touch | Exchange | Loop | LadderLoop | Switch | Enter | Fused
 
 
 @dataclass(frozen=True)
@@ -113,7 +122,7 @@ class Program:
     inputs that a round changes. The last three forms are for array tasks, and have no actions.
     """
 
-    form: Literal["inline", "called", "whole", "routine", "loop", "called loop"]
+    form: Literal["inline", "called", "whole", "fused", "routine", "loop", "called loop"]
     inputs: tuple[Slot, ...]
     results: tuple[Slot, ...]
     round: tuple[Action, ...] = ()
@@ -137,6 +146,30 @@ class Program:
         """All that is printed."""
         bodies = (action for each in self.procedures for action in each.body)
         return walk_actions((*self.round, *self.two_rounds, *bodies))
+
+
+@dataclass(frozen=True)
+class ScalarInput:
+    """Actions name it by `offset`. They see (value & ~clear) | force."""
+
+    name: str
+    offset: int
+    bits: int
+    clear: int
+    force: int
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A trace's body alone, for a compiler. Slots are in memory, and begin with the constants."""
+
+    name: str
+    inputs: tuple[tuple[str, Slot], ...]
+    outputs: tuple[tuple[str, Slot], ...]
+    scalars: tuple[ScalarInput, ...]
+    constants: tuple[int, ...]
+    body: tuple[Action, ...]
+    procedures: tuple[Procedure, ...]
 
 
 def walk_actions(actions: Sequence[Action]) -> Iterator[Action]:

@@ -1,0 +1,145 @@
+"""The ways to compile a formula, and a kernel that has the result."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from fqcore.program import Call, Formula, walk_actions
+from fqgen.families.parts import Part, Recorded, module
+from fqgen.fields.prime.base import PrimeField
+from fqgen.fuse.flow import Flow
+from fqgen.fuse.members import Members
+from fqgen.fuse.recording import Recording
+from fqgen.fuse.vectors import radix_for
+from fqgen.ir.functions import Function, Module
+from fqgen.kernel import Kernel
+from fqgen.machine.native.code import NotNative
+from fqgen.machine.native.routine import ADX, AVX2, IFMA, Routine, routine
+from fqgen.printers.c.module import declarations
+from fqgen.request import FieldSpec, Machine
+
+# Each unit, with what it needs of a compiler and of a processor, and the bits of its multiplier.
+UNITS = {
+    "scalar": (ADX, {"bmi2", "adx"}, 0),
+    "avx2": (AVX2, {"bmi2", "adx", "avx2"}, 32),
+    "ifma": (IFMA, {"bmi2", "adx", "avx2", "avx512ifma"}, 52),
+}
+_SHORT = 400  # Instructions. Up to here, a call and its operands in memory would cost the most.
+_GAIN = 0.95  # By the model, a wider unit must save more than this leaves.
+
+
+@dataclass(frozen=True)
+class Design:
+    """With no `unit`, the model of a core picks. `seed` is the packer's, `window` the scheduler's."""
+
+    unit: str = ""
+    seed: int = 0
+    window: int = 48
+
+
+def export_name(formula: Formula) -> str:
+    return f"trace_{re.sub('[^A-Za-z0-9]', '_', formula.name)}"
+
+
+def units(machine: Machine) -> list[str]:
+    x86 = machine.arch in ("x86_64", "all") and machine.word_bits == 64
+    return [name for name, (_, needs, _) in UNITS.items() if x86 and needs <= machine.features]
+
+
+def _parameters(formula: Formula) -> list[str]:
+    """The trace's own names, in a form that no keyword, macro or variable has."""
+    listed = [
+        *(("out", name) for name, _ in formula.outputs),
+        *(("in", name) for name, _ in formula.inputs),
+        *(("in", scalar.name) for scalar in formula.scalars),
+    ]
+    names = [f"{role}_{'_'.join(re.findall('[A-Za-z0-9]+', name))}" for role, name in listed]
+    distinct = len(set(names)) == len(names)
+    return names if distinct else [f"{role}_{at}" for at, (role, _) in enumerate(listed)]
+
+
+def _doc(formula: Formula, lanes: int) -> str:
+    each = " for each lane" * (lanes > 1)
+    sizes = zip(_parameters(formula)[::-1], formula.scalars[::-1], strict=False)
+    told = (f" {name} has {(x.bits + 7) // 8} bytes{each}." for name, x in list(sizes)[::-1])
+    return f"The whole trace, in one function.{''.join(told)}"
+
+
+class _Compilation:
+    def __init__(self, part: Part, built: Module, formula: Formula, design: Design) -> None:
+        self.held, self.formula, self.design = part.field, formula, design
+        self.flow = Flow(formula)
+        self.members = Members(part.field, built.exports, self.flow)
+        self.plain = self._recorded(0)
+
+    def _recorded(self, multiplier: int) -> Function | None:
+        """None if it has no use for such a multiplier."""
+        held, formula = self.held, self.formula
+        radix = radix_for(held.p, multiplier) if multiplier and isinstance(held, PrimeField) else None
+        if multiplier and not (radix and held.word.bits == 64):
+            return None
+        recording = Recording(self.flow, self.members, radix, self.design.seed)
+        function = recording.function(_doc(formula, held.lanes), _parameters(formula))
+        return function if recording.is_packed or not multiplier else None
+
+    def _routine(self, unit: str) -> Routine | None:
+        """A batch kernel is on vectors whether or not anything is packed."""
+        need, _, multiplier = UNITS[unit]
+        function = self._recorded(multiplier) or (self.plain if self.held.lanes > 1 else None) if multiplier else self.plain
+        try:
+            return function and routine(function, need, self.design.window)
+        except NotNative:
+            return None
+
+    def routines(self, machine: Machine) -> Iterator[tuple[str, Routine]]:
+        """Each is quicker than those before it."""
+        usable, least, word = units(machine), float("inf"), self.held.word
+        if self.held.lanes > 1:
+            usable = [x for x in usable if x == ("ifma" if word.bits * word.lanes > 256 else "avx2")]
+        elif self.design.unit:
+            usable = [x for x in usable if x in ("scalar", self.design.unit)]
+        for unit in usable:
+            found = self._routine(unit)
+            if found and (self.design.unit or found.cycles < _GAIN * least):
+                on_vectors = unit == "scalar" and any("mm" in name for name in found.clobbers)
+                yield AVX2 if on_vectors else UNITS[unit][0], found
+                least = found.cycles
+
+    def function(self, machine: Machine) -> Function:
+        assert self.plain
+        if self.members.work <= _SHORT and not self.design.unit:
+            return replace(self.plain, linkage="inline")
+        return replace(self.plain, routines=tuple(dict(self.routines(machine)).items())[::-1])
+
+
+def members_used(formula: Formula) -> frozenset[str]:
+    bodies = (action for each in formula.procedures for action in each.body)
+    actions = walk_actions((*formula.body, *bodies))
+    return frozenset(each.member for each in actions if isinstance(each, Call))
+
+
+def fused(kernel: Kernel, formulas: Mapping[Formula, Design]) -> Kernel:
+    """The kernel, with a function for each formula. ValueError if it cannot have them."""
+    if not isinstance(kernel, Recorded):
+        raise ValueError(f"the variant {kernel.name} is a fixed text, into which no trace is fused")
+    if len({export_name(each) for each in formulas}) < len(formulas):
+        raise ValueError("two of the traces would give their functions the same name")
+
+    def with_traces(part: Part, spec: FieldSpec | None) -> Module:
+        built = module(part, spec)
+        functions = {
+            export_name(each): _Compilation(part, built, each, design).function(kernel.machine)
+            for each, design in formulas.items()
+        }
+        return replace(built, exports={**built.exports, **functions})
+
+    def modules(spec: FieldSpec | None) -> list[Module]:
+        return [with_traces(part, spec) for part in kernel.parts()]
+
+    leaky = (export_name(x) for x in formulas if members_used(x) & kernel.variable_time)
+    return replace(
+        kernel,
+        emit=lambda tag: declarations(modules(None), kernel.machine, tag),
+        modules=modules,
+        variable_time=kernel.variable_time.union(leaky),
+    )
