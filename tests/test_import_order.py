@@ -13,9 +13,9 @@ ROOT = Path(__file__).parents[1]
 
 # A package's folders and loose modules. Each imports only those before it.
 ORDER = {
-    "fqcore": "__init__ machine operations tasks records files",
+    "fqcore": "__init__ machine operations program tasks records files",
     "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only arrays "
-    "families catalog about header rust",
+    "families fuse catalog about header rust",
     "fqprove": "__init__ claim graph stopping process machine meanings samples lifting integers "
     "bits element trials bounds prover",
     "fqreport": "__init__ errors results analysis document sections formats site schema",

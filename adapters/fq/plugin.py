@@ -1,20 +1,25 @@
 """Enters each kernel of the generator's catalog as a variant."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from fqbench import version
 from fqbench.adapters.model import Bound, Routine, Variant
+from fqbench.api import fusing
+from fqbench.api.fusing import Way
 from fqbench.api.invariants import representation
 from fqbench.build.cache import text_cached
 from fqbench.build.digests import digest, file_digest, source_files
 from fqbench.fields.model import Field
 from fqbench.generate import field_spec
-from fqcore.operations import MEMBERS
+from fqbench.traces.model import Trace
+from fqcore.program import Unsupported
 from fqcore.tasks import TASKS
 from fqgen import catalog, header
 from fqgen.arrays import thresholds
+from fqgen.fuse import designs
 from fqgen.kernel import Kernel
 from fqgen.request import Extension, FieldSpec, Machine, Tower
 
@@ -22,7 +27,7 @@ VERSION = version.VERSION
 TOWERS = True
 
 _TAG = "k"  # members.h uses the names with this tag.
-_ALWAYS = {"add", "sub", "neg", "mul", "sqr", "inv", "cswap", "pin"}
+_TRACE = "t"  # For every trace, so that equal ones share their text.
 _FUNCTIONS = {"vec-add": "add_array", "vec-mul": "mul_array", "batch-inv": "inv_array"}
 _ORDERS = {"ntt": "bit-reversed output", "intt": "bit-reversed input"}
 _SIZE = "static size_t fq_size;"  # The task's, for trials of thresholds. arrays.h sets it.
@@ -53,22 +58,67 @@ def unlisted(name: str, field: Field, machine: Machine) -> Variant | None:
     return variant(kernel, field, spec, machine) if spec and kernel else None
 
 
-def _declarations(kernel: Kernel, spec: FieldSpec, machine: Machine) -> str:
+def fuse(
+    trace: Trace, field: Field, machine: Machine, wanted: Callable[[str, bool], bool]
+) -> list[Variant]:
+    """A single operation has nothing to fuse. It runs so only if a variant is named."""
+    spec, found = field_spec(field), []
+    if spec and trace.category != "operation" and (kernels := catalog.candidates(spec, machine)):
+        for way in fusing.ways(kernels, machine):
+            if wanted(way.name, way.default):
+                with suppress(Unsupported):
+                    found.append(_fused(way, trace, field, spec, machine))
+    return found
+
+
+def fuse_unlisted(name: str, trace: Trace, field: Field, machine: Machine) -> Variant | None:
+    spec = field_spec(field)
+    if not spec or not (kernels := catalog.candidates(spec, machine)):
+        return None
+    way = fusing.way_named(name, kernels, machine)
+    return way and _fused(way, trace, field, spec, machine)
+
+
+def _fused(way: Way, trace: Trace, field: Field, spec: FieldSpec, machine: Machine) -> Variant:
+    formula = replace(fusing.formula_for(trace, field, way.kernel), name=_TRACE)
+    try:
+        kernel = designs.fused(way.kernel, {formula: way.design})
+        plain = variant(kernel, field, spec, machine, (formula, way.design))
+    except ValueError as cause:
+        raise Unsupported(str(cause)) from None
+    function = designs.export_name(formula)
+    call = f"#define fqb_fused(ctx, ...) ((void)ctx, fq_{_TAG}_{function}(__VA_ARGS__))\n"
+    return replace(
+        plain,
+        name=way.name,
+        source=plain.source + call,
+        summary=f"the whole trace compiled for {kernel.summary}",
+        constant_time=plain.constant_time
+        | ({"fused"} if function not in kernel.variable_time else set()),
+        default=way.default,
+        focus=frozenset(),
+    )
+
+
+def _declarations(kernel: Kernel, spec: FieldSpec, machine: Machine, *more: object) -> str:
     """Kept in the cache, since recording a large suite's kernels takes minutes."""
     processor = (machine.arch, machine.word_bits, sorted(machine.features))
-    key = digest(_GENERATOR, spec, processor, kernel.name, _TAG)
+    key = digest(_GENERATOR, spec, processor, kernel.name, _TAG, *more)
     return text_cached(key, lambda: kernel.emit(_TAG))
 
 
-def variant(kernel: Kernel, field: Field, spec: FieldSpec, machine: Machine) -> Variant:
-    operations = _ALWAYS | (kernel.extras & MEMBERS.keys())
+def variant(
+    kernel: Kernel, field: Field, spec: FieldSpec, machine: Machine, *more: object
+) -> Variant:
+    """`more` is whatever else its text depends on."""
+    operations = {*fusing.operations_of(kernel), "pin"}
     if "opaque_wide" in kernel.extras:
         operations.add("pin_wide")
     switches = [f"#define FQ_HAS_{extra.upper()}" for extra in sorted(kernel.extras)]
     switches.append(f"#define FQ_LANES {kernel.lanes}")
     if kernel.run_time_modulus:
         switches.append("#define FQ_RUN_TIME_MODULUS")
-    declarations = _declarations(kernel, spec, machine)
+    declarations = _declarations(kernel, spec, machine, *more)
     source = [header.prelude(), declarations, *switches, '#include "members.h"\n']
     return Variant(
         name=kernel.name,

@@ -170,6 +170,7 @@ class Formula:
     constants: tuple[int, ...]
     body: tuple[Action, ...]
     procedures: tuple[Procedure, ...]
+    cut: tuple[tuple[str, int], ...] = ()  # The inputs of whose bytes only so many bits count.
 
 
 def walk_actions(actions: Sequence[Action]) -> Iterator[Action]:

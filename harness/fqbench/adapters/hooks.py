@@ -12,6 +12,7 @@ from fqbench.adapters.probing import Findings
 from fqbench.contract.model import Variant
 from fqbench.fields.model import Field
 from fqbench.syntax.errors import InputError
+from fqbench.traces.model import Trace
 from fqcore.machine import Machine
 
 Wanted = Callable[[str, bool], bool]  # (name, runs by default) -> is it worth building?
@@ -23,6 +24,9 @@ class Hook:
     unlisted: Callable[[str, Field, Machine], Variant | None]  # For a name given in full.
     version: str
     lacks: Callable[[str, Field, Findings], str | None]  # What a build lacks to run a variant.
+    # The same two, for the variants that compute one trace in one function.
+    fuse: Callable[[Trace, Field, Machine, Wanted], list[Variant]]
+    fuse_unlisted: Callable[[str, Trace, Field, Machine], Variant | None]
 
 
 @functools.cache
@@ -43,6 +47,8 @@ def load_hook(file: Path) -> Hook:
         raise InputError("it must define variants(field, machine, wanted)", file)
     unlisted = getattr(module, "unlisted", lambda name, field, machine: None)
     lacks = getattr(module, "lacks", lambda name, field, findings: None)
+    fuse = getattr(module, "fuse", lambda trace, field, machine, wanted: [])
+    fuse_unlisted = getattr(module, "fuse_unlisted", lambda name, trace, field, machine: None)
 
     def knows(field: Field) -> bool:
         """A file that does not say TOWERS = True might take a tower for another kind of field."""
@@ -55,4 +61,8 @@ def load_hook(file: Path) -> Hook:
         lambda name, field, machine: unlisted(name, field, machine) if knows(field) else None,
         str(getattr(module, "VERSION", "")),
         lacks,
+        lambda trace, field, *more: fuse(trace, field, *more) if knows(field) else [],
+        lambda name, trace, field, machine: (
+            fuse_unlisted(name, trace, field, machine) if knows(field) else None
+        ),
     )

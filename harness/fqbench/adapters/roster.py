@@ -1,5 +1,6 @@
 """Who takes part: the adapters found, the user's selection, and each field's contestants."""
 
+import contextlib
 import dataclasses
 import functools
 import json
@@ -14,11 +15,14 @@ from fqbench.adapters.manifest import Entry, Manifest, runs_on
 from fqbench.adapters.probing import UnavailableError
 from fqbench.adapters.resolution import Resolved, resolve
 from fqbench.build.toolchain import host_toolchains
+from fqbench.compile.fused import body_for_rounds
 from fqbench.contract.flat_towers import flattened
 from fqbench.contract.model import Contestant, Library, Toolchain, Variant
 from fqbench.fields.model import Field
 from fqbench.syntax.errors import InputError, suggestion
+from fqbench.traces.model import Trace
 from fqcore.machine import Machine
+from fqcore.program import Unsupported
 
 
 @dataclasses.dataclass(frozen=True)
@@ -76,15 +80,26 @@ class Roster:
         return [each.library for each, toolchain in builds if toolchain == self.toolchains[0]]
 
     def contestants(
-        self, field: Field, machine: Machine, impls: Sequence[str] | None = None
+        self,
+        field: Field,
+        machine: Machine,
+        impls: Sequence[str] | None = None,
+        fusing: Trace | None = None,
     ) -> list[Contestant]:
-        """`impls` is a suite's selection, which holds if the user named none."""
+        """`impls` is a suite's selection, which holds if the user named none.
+
+        With `fusing`, they are instead those that compute that trace in one function.
+        """
         choices = self._named or self._unnamed_choices(impls or ())
         return [
             contestant
             for manifest in self.manifests
             if manifest.name in choices and runs_on(manifest.arch, machine)
-            for contestant in self._entrants(manifest, choices[manifest.name], field, machine)
+            for contestant in (
+                self._fusers(manifest, choices[manifest.name], fusing, field, machine)
+                if fusing
+                else self._entrants(manifest, choices[manifest.name], field, machine)
+            )
             if self._has_named_label(contestant)
         ]
 
@@ -96,13 +111,20 @@ class Roster:
             for name in ([""] if choice.every else choice.names)
         }
 
-    def declined(self, field: Field, machine: Machine) -> list[tuple[str, str]]:
+    def declined(
+        self, field: Field, machine: Machine, fusing: Trace | None = None
+    ) -> list[tuple[str, str]]:
         """The variants that the user named one by one and that do not take this field, and why."""
         reasons = []
         for adapter, choice in self._named.items():
             manifest = self._manifests[adapter.lower()]
             for name in choice.names:
                 if reason := self._refusal(manifest, name, manifest.seen(field), machine):
+                    try:
+                        if fusing and self._fused(manifest, name, fusing, field, machine):
+                            continue
+                    except Unsupported as cause:
+                        reason = str(cause)
                     reasons.append((f"{adapter}/{name}", reason))
         return reasons
 
@@ -228,6 +250,35 @@ class Roster:
                 if handicaps := handicaps_in(resolved.library, variant.name, field):
                     variant = dataclasses.replace(variant, handicaps=handicaps)
                 yield Contestant(resolved.library, variant, toolchain)
+
+    @staticmethod
+    def _fused(
+        manifest: Manifest, name: str, trace: Trace, field: Field, machine: Machine
+    ) -> Variant | None:
+        """The one of that name. An adapter may raise Unsupported to say why it has none."""
+        if not manifest.hook or manifest.seen(field) != field:
+            return None
+        hook, body = load_hook(manifest.hook), body_for_rounds(trace)
+        listed = hook.fuse(body, field, machine, lambda candidate, _: candidate == name)
+        found = next((each for each in listed if each.name == name), None)
+        return found or hook.fuse_unlisted(name, body, field, machine)
+
+    def _fusers(
+        self, manifest: Manifest, choice: _Choice, trace: Trace, field: Field, machine: Machine
+    ) -> Iterator[Contestant]:
+        if not manifest.hook or manifest.seen(field) != field:
+            return
+        body = body_for_rounds(trace)
+        offered = load_hook(manifest.hook).fuse(body, field, machine, choice.wants)
+        variants = {each.name: each for each in offered if choice.wants(each.name, each.default)}
+        for name in (name for name in choice.names if name not in variants):
+            with contextlib.suppress(Unsupported):
+                if variant := self._fused(manifest, name, trace, field, machine):
+                    variants[name] = variant
+        for resolved, toolchain in self._resolutions(manifest) if variants else ():
+            for variant in variants.values():
+                fused = dataclasses.replace(variant, fused=body.digest)
+                yield Contestant(resolved.library, fused, toolchain)
 
     def _refusal(self, manifest: Manifest, name: str, field: Field, machine: Machine) -> str | None:
         if not runs_on(manifest.arch, machine):

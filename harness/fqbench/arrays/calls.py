@@ -9,7 +9,6 @@ from functools import cached_property, lru_cache
 from fqbench.arrays.operands import Arrays
 from fqbench.arrays.roots import root_of_unity
 from fqbench.compile.array_source import carried, loop_members
-from fqcore.program import Program, Unsupported
 from fqbench.contract.flat_towers import basis_notes
 from fqbench.contract.model import ARRAYS, Contestant, Routine, Variant
 from fqbench.fields.model import Field
@@ -17,6 +16,7 @@ from fqbench.oracle.meaning import arithmetic_of
 from fqbench.targets.base import Job, Start
 from fqbench.targets.tasks import Task
 from fqbench.traces.array_tasks import ArrayTask
+from fqcore.program import Program, Unsupported
 from fqcore.records import ONLY_CALLED
 from fqcore.tasks import TASKS, TRANSFORMS
 

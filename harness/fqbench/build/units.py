@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fqcore.program import Program
 from fqbench.contract.model import Contestant
+from fqcore.program import Program
 
 _ACTIONS_PER_UNIT = 1500  # Enough to be worth a library's headers, few enough to build in parallel.
 

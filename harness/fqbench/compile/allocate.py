@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from fqbench.compile.arrange import Graph, Value, table_of
-from fqcore.program import Action, Call, Slot, Space, Touch
 from fqcore.operations import MEMBERS
+from fqcore.program import Action, Call, Slot, Space, Touch
 
 
 class Slots:

@@ -7,11 +7,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from fqbench.compile.array_source import c_loops, c_routine
+from fqbench.contract.model import Variant
 from fqcore.program import (
     Action,
     Call,
     Enter,
     Exchange,
+    Fused,
     LadderLoop,
     Loop,
     Procedure,
@@ -20,7 +22,6 @@ from fqcore.program import (
     Switch,
     Touch,
 )
-from fqbench.contract.model import Variant
 
 _CHUNK = 64  # Calls in one function, once values live in memory.
 _ARGUMENTS = "ctx, s, w, step"
@@ -104,6 +105,10 @@ class _Printer:
             case Enter(procedure, pointers):
                 addresses = "".join(f", &{_slot(slot)}" for slot in pointers)
                 return [f"{self._procedures[procedure]}(ctx, s, w{addresses}); FQB_PAUSE();"]
+            case Fused(targets, operands, offsets):
+                given = [f"&{_slot(slot)}" for slot in (*targets, *operands)]
+                given += (f"tape + {offset}" for offset in offsets)
+                return [f"fqb_fused(ctx, {', '.join(given)});"]
             case Exchange(pairs, offset, bit):
                 return _swaps(pairs, f"FQB_BIT(tape + {offset}, {bit})")
             case Loop(count, body):

@@ -7,15 +7,9 @@ from fqbench.compile import flow as flows
 from fqbench.compile.allocate import Slots
 from fqbench.compile.arrange import LINEAR
 from fqbench.compile.flow import Flow, Line, Run
+from fqbench.compile.fused import fit_fused
 from fqbench.compile.lower import Lowering
 from fqbench.compile.place import PRODUCTS, Placer
-from fqcore.program import (
-    Call,
-    Program,
-    Slot,
-    Unsupported,
-    walk_actions,
-)
 from fqbench.compile.tape import Tape
 from fqbench.contract.flat_towers import basis_notes
 from fqbench.contract.model import ARRAYS, Variant
@@ -24,6 +18,13 @@ from fqbench.traces.model import Ladder, Op, Swap, Trace, functions_of, walk
 from fqbench.traces.reader import load_trace
 from fqbench.traces.registers import written_by
 from fqbench.traces.versions import version_for
+from fqcore.program import (
+    Call,
+    Program,
+    Slot,
+    Unsupported,
+    walk_actions,
+)
 
 _INLINE_INSTRUCTIONS = 6000  # About what a core keeps decoded.
 _INLINE_LINES = 400  # Compile time grows faster than the length of a function.
@@ -125,6 +126,10 @@ def fit(
     trace = version_for(trace, field)
     if variant.workload:
         return _whole(trace, variant)
+    if variant.fused:
+        chains = chains_for(trace, field) if mode == "throughput" and not trace.scalars else 1
+        results = _result_registers(trace)
+        return fit_fused(trace, field, variant, chains, results, mode == "latency")
     tape = Tape(trace, variant.lanes)
     if variant.lanes > 1 and tape.schedules:
         raise Unsupported("its lanes cannot follow a schedule that depends on the scalar")

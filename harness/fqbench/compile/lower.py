@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 
 from fqbench.compile.flow import Control, Line, join
-from fqcore.program import Unsupported
 from fqbench.contract.model import Variant
 from fqbench.fields.model import ExtensionField, Field
 from fqbench.oracle import constant_value
 from fqbench.traces.model import Invoke, Ladder, Op, Repeat, Schedule, Statement, Swap, Trace, walk
 from fqcore.operations import OPERATIONS, Operation
+from fqcore.program import Unsupported
 
 _SMALL = 2**32
 _WINDOW = 4

@@ -9,17 +9,6 @@ from fqbench.compile.allocate import Slots, allocate
 from fqbench.compile.arrange import arrange
 from fqbench.compile.flow import Control, Flow, Run
 from fqbench.compile.lower import Lowering
-from fqcore.program import (
-    Action,
-    Enter,
-    Exchange,
-    LadderLoop,
-    Loop,
-    Procedure,
-    Slot,
-    Space,
-    Switch,
-)
 from fqbench.compile.tape import Tape
 from fqbench.contract.model import Variant
 from fqbench.traces.model import (
@@ -33,6 +22,17 @@ from fqbench.traces.model import (
 )
 from fqbench.traces.registers import deliver, renamed
 from fqcore.operations import members_that_do
+from fqcore.program import (
+    Action,
+    Enter,
+    Exchange,
+    LadderLoop,
+    Loop,
+    Procedure,
+    Slot,
+    Space,
+    Switch,
+)
 
 PRODUCTS = members_that_do("product")
 

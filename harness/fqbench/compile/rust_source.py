@@ -9,11 +9,17 @@ from pathlib import Path
 
 from fqbench.compile.array_source import rust_loops, rust_routine
 from fqbench.compile.fit import changing_inputs
+from fqbench.contract import rust_members
+from fqbench.contract.model import Variant
+from fqbench.contract.rust_members import string_literal
+from fqbench.system.locations import data_folder
+from fqbench.traces.reader import load_trace
 from fqcore.program import (
     Action,
     Call,
     Enter,
     Exchange,
+    Fused,
     LadderLoop,
     Loop,
     Procedure,
@@ -22,11 +28,6 @@ from fqcore.program import (
     Switch,
     Touch,
 )
-from fqbench.contract import rust_members
-from fqbench.contract.model import Variant
-from fqbench.contract.rust_members import string_literal
-from fqbench.system.locations import data_folder
-from fqbench.traces.reader import load_trace
 
 MEMBER_MARK = "// member of the contract: "  # An error on such a line is about that member.
 
@@ -143,6 +144,8 @@ class _Printer:
             case Enter(procedure, pointers):
                 addresses = "".join(f", {_pointer(slot)}" for slot in pointers)
                 return [f"{self._procedures[procedure]}(ctx, s, w{addresses}); pause();"]
+            case Fused():
+                raise AssertionError("no fused variant is in Rust")
             case Exchange(pairs, offset, bit):
                 return _swaps(pairs, f"bit_of(tape.add({offset}), {bit})")
             case Loop(count, body):

@@ -8,16 +8,20 @@ from fqbench.traces.recoders import recode
 
 
 class Tape:
-    """A scalar is little-endian bytes; for a batch kernel, a 32-bit mask of lanes for each bit."""
+    """A scalar is little-endian bytes; for a batch kernel, a 32-bit mask of lanes for each bit.
 
-    def __init__(self, trace: Trace, lanes: int) -> None:
-        self._scalars, self._lanes = trace.scalars, lanes
+    A `fused` variant gets each lane's bytes in turn, and clamps them itself.
+    """
+
+    def __init__(self, trace: Trace, lanes: int, fused: bool = False) -> None:
+        self._scalars, self._fused = trace.scalars, fused
+        self._as_bytes = fused or lanes == 1
         self.schedules: dict[Schedule, int] = {}
         self.scalars: dict[str, int] = {}
         self._size = 0
         for scalar in trace.scalars:
             self.scalars[scalar.name] = self._size
-            self._size += (scalar.bits + 7) // 8 if lanes == 1 else 4 * scalar.bits
+            self._size += lanes * ((scalar.bits + 7) // 8) if self._as_bytes else 4 * scalar.bits
         for statement in walk(trace.body) if trace.scalars else ():
             if isinstance(statement, Schedule) and statement not in self.schedules:
                 self.schedules[statement] = self._size
@@ -29,8 +33,9 @@ class Tape:
         clamped = {}
         for scalar, given in zip(self._scalars, zip(*lanes, strict=True), strict=True):
             values = clamped[scalar.name] = [scalar.clamp(each) for each in given]
-            if self._lanes == 1:
-                head += values[0].to_bytes((scalar.bits + 7) // 8, "little")
+            if self._as_bytes:
+                for value in given if self._fused else values:
+                    head += value.to_bytes((scalar.bits + 7) // 8, "little")
             else:
                 columns = zip(*(f"{each:0{scalar.bits}b}" for each in values[::-1]), strict=True)
                 masks = [int("".join(column), 2) for column in columns]

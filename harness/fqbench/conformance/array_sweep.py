@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from fqbench.arrays.calls import ArrayCall, fit_array, stands_back
-from fqcore.program import Unsupported
 from fqbench.contract.model import ARRAYS, Contestant
 from fqbench.fields.model import Field
 from fqbench.oracle import misfit
@@ -17,6 +16,7 @@ from fqbench.targets.base import Target
 from fqbench.targets.tasks import build_and_run
 from fqbench.traces.array_tasks import ArrayTask, array_task, parse_array_tasks
 from fqbench.verify.array_checks import first_failure
+from fqcore.program import Unsupported
 from fqcore.records import Failure
 from fqcore.tasks import TASKS, TaskKind
 

@@ -88,6 +88,7 @@ class Variant:
     order: tuple[int, ...] = ()  # The power of w at each Fp2 coefficient, if not the trace's.
     flat: bool = False  # Its field is a tower, which it gets as one extension. The roster sets it.
     representation: Representation = Representation()
+    fused: str = ""  # The digest of the trace that its fqb_fused computes. The roster sets it.
 
     @property
     def arrays_only(self) -> bool:

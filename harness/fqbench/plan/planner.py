@@ -11,7 +11,6 @@ from fqbench.arrays.calls import fit_array, stands_back
 from fqbench.arrays.likeness import pointer_to_task
 from fqbench.arrays.memory import footprint
 from fqbench.compile.fit import fit, foreign_workload
-from fqcore.program import Unsupported
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
@@ -26,6 +25,7 @@ from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.model import Op, Trace, walk
 from fqbench.traces.versions import version_for
 from fqcore.operations import OPERATIONS
+from fqcore.program import Unsupported
 from fqcore.records import ONLY_CALLED, Cell
 
 
@@ -96,9 +96,16 @@ def comparisons(
 
 
 def entrants(
-    roster: Roster, field: Field, target: Target, impls: Sequence[str] = ()
+    roster: Roster,
+    field: Field,
+    target: Target,
+    impls: Sequence[str] = (),
+    fusing: Trace | None = None,
 ) -> list[Contestant]:
-    found = roster.contestants(field, target.machine, impls or None)
+    """With `fusing`, those that compute that trace in one function, which only the host runs."""
+    if fusing and target.name != "host":
+        return []
+    found = roster.contestants(field, target.machine, impls or None, fusing)
     return [each for each in map(target.adapt, found) if each]
 
 
@@ -160,10 +167,12 @@ class Planner:
     _streams: dict[object, Stream] = dataclasses.field(default_factory=dict)
     _contestants: dict[object, list[Contestant]] = dataclasses.field(default_factory=dict)
 
-    def _entrants(self, comparison: Comparison, target: Target) -> list[Contestant]:
-        key = (target.name, comparison.field, comparison.impls)
+    def _entrants(
+        self, comparison: Comparison, target: Target, fusing: Trace | None = None
+    ) -> list[Contestant]:
+        key = (target.name, comparison.field, comparison.impls, fusing and fusing.digest)
         if key not in self._contestants:
-            found = entrants(self.roster, comparison.field, target, comparison.impls)
+            found = entrants(self.roster, comparison.field, target, comparison.impls, fusing)
             self._contestants[key] = found
         left_out = set() if self.named else self.roster.spelt(comparison.without)
         return [x for x in self._contestants[key] if not left_out & {x.impl, x.library.adapter}]
@@ -239,7 +248,8 @@ class Planner:
             return
         if not (stream := self._streams.get((field, trace.digest))):
             stream = self._streams[field, trace.digest] = Stream(field, trace, self.seed)
-        for contestant in self._entrants(comparison, target):
+        fusers = self._entrants(comparison, target, trace)
+        for contestant in (*self._entrants(comparison, target), *fusers):
             lack = takes_part(contestant, trace, mode)
             if contestant.impl not in self.named and (
                 lack or _repeats_a_sibling(contestant, trace)
@@ -262,7 +272,8 @@ class Planner:
                 notes=tuple(_notes(task, stream, mode, target)),
             )
             yield Entry(cell, stream, task)
-        for impl, why in self.roster.declined(field, target.machine):
+        fusing = trace if target.name == "host" else None
+        for impl, why in self.roster.declined(field, target.machine, fusing):
             yield Entry(self._cell(comparison, stream, target, impl), stream, None, why)
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fqbench.build.units import Unit
-from fqcore.program import Program
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqcore.machine import Machine
+from fqcore.program import Program
 from fqcore.records import Failure, Round
 
 

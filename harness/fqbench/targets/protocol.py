@@ -4,10 +4,10 @@ import struct
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fqcore.program import Program
 from fqbench.fields.model import Field
 from fqbench.targets.base import Job, Outcome
 from fqcore.operations import FIELD_KINDS
+from fqcore.program import Program
 from fqcore.records import Round
 
 

@@ -10,7 +10,6 @@ from typing import TypeVar
 from fqbench.build.c_diagnosis import explain
 from fqbench.build.tools import BuildFailure, in_parallel
 from fqbench.build.units import Unit, pack
-from fqcore.program import Program
 from fqbench.compile.tape import Tape
 from fqbench.contract.flat_towers import FlatTower, flat_tower
 from fqbench.contract.model import Contestant
@@ -20,6 +19,7 @@ from fqbench.oracle.pairing import POWERS_OF_W
 from fqbench.targets.base import Job, Outcome, Start, Target
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands
+from fqcore.program import Program
 from fqcore.records import Failure
 
 T = TypeVar("T")
@@ -97,7 +97,8 @@ class Task:
         ]
 
     def starts(self, rows: Sequence[Operands]) -> list[Start]:
-        tape, encode, lanes = Tape(self.trace, self.lanes), self.field.encode, self.lanes
+        encode, lanes = self.field.encode, self.lanes
+        tape = Tape(self.trace, lanes, self.program.form == "fused")
         starts = []
         for group in self.grouped(list(map(self._in_its_order, rows))):
             inputs = b"".join(

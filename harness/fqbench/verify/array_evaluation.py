@@ -6,7 +6,6 @@ from fqbench.adapters.roster import Roster
 from fqbench.arrays.calls import fit_array, stands_back
 from fqbench.arrays.judge import Judge
 from fqbench.arrays.operands import given
-from fqcore.program import Unsupported
 from fqbench.fields.model import Field
 from fqbench.oracle import DivisionByZero
 from fqbench.plan.planner import entrants, require_named
@@ -15,6 +14,7 @@ from fqbench.targets.tasks import build_and_run
 from fqbench.traces.array_tasks import ArrayTask
 from fqbench.traces.operands import Operands
 from fqbench.verify.evaluate import Evaluation
+from fqcore.program import Unsupported
 from fqcore.records import Failure
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from fqbench.adapters.roster import Roster
 from fqbench.compile.fit import fit
-from fqcore.program import Unsupported
 from fqbench.contract.model import Contestant
 from fqbench.fields.model import Field
 from fqbench.oracle import DivisionByZero, Oracle
@@ -20,6 +19,7 @@ from fqbench.targets.tasks import Task, build_and_run
 from fqbench.traces.model import Trace
 from fqbench.traces.operands import Operands
 from fqbench.traces.versions import version_for
+from fqcore.program import Unsupported
 from fqcore.records import Failure
 
 
@@ -97,9 +97,13 @@ def evaluate_everywhere(
     mode: str = "latency",
 ) -> dict[str, Evaluation]:
     """By contestant. Each of the `named` implementations must be able to run."""
+    version = version_for(trace, field)
     contestants = [
         each
-        for each in entrants(roster, field, target)
+        for each in (
+            *entrants(roster, field, target),
+            *entrants(roster, field, target, (), version),
+        )
         if each.impl in named or not takes_part(each, trace)
     ]
     answers = evaluate([Request(x, field, trace, rows, rounds, mode) for x in contestants], target)
@@ -107,5 +111,5 @@ def evaluate_everywhere(
         (contestant.impl, failure.message if failure and failure.status == "unsupported" else "")
         for contestant, failure in zip(contestants, (x.failure for x in answers), strict=True)
     ]
-    require_named(named, lacks + roster.declined(field, target.machine))
+    require_named(named, lacks + roster.declined(field, target.machine, version))
     return {each.name: answer for each, answer in zip(contestants, answers, strict=True)}

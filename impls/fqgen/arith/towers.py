@@ -11,7 +11,7 @@ Coordinates: TypeAlias = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Constants:
-    """Each of `tails`, from the bottom, has the w_i of t^m = Σ w_i·t^i, as integers of the field below.
+    """`tails` has, from the bottom, the w_i of t^m = Σ w_i·t^i, as integers of the field below.
 
     If `lifted`, nothing is reduced: the w_i count with their coordinates nearest to 0.
     """

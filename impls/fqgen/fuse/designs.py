@@ -30,11 +30,14 @@ _GAIN = 0.95  # By the model, a wider unit must save more than this leaves.
 
 @dataclass(frozen=True)
 class Design:
-    """With no `unit`, the model of a core picks. `seed` is the packer's, `window` the scheduler's."""
+    """With no `unit`, a core's model picks. `seed` is the packer's, `window` the scheduler's."""
 
     unit: str = ""
     seed: int = 0
     window: int = 48
+
+
+USUAL = Design()
 
 
 def export_name(formula: Formula) -> str:
@@ -60,8 +63,10 @@ def _parameters(formula: Formula) -> list[str]:
 
 def _doc(formula: Formula, lanes: int) -> str:
     each = " for each lane" * (lanes > 1)
-    sizes = zip(_parameters(formula)[::-1], formula.scalars[::-1], strict=False)
-    told = (f" {name} has {(x.bits + 7) // 8} bytes{each}." for name, x in list(sizes)[::-1])
+    given = [*(name for name, _ in formula.inputs), *(x.name for x in formula.scalars)]
+    names = dict(zip(given, _parameters(formula)[len(formula.outputs) :], strict=True))
+    told = [f" {names[x.name]} has {(x.bits + 7) // 8} bytes{each}." for x in formula.scalars]
+    told += (f" Cut {names[x]} to {bits} bits before from_bytes." for x, bits in formula.cut)
     return f"The whole trace, in one function.{''.join(told)}"
 
 
@@ -75,7 +80,9 @@ class _Compilation:
     def _recorded(self, multiplier: int) -> Function | None:
         """None if it has no use for such a multiplier."""
         held, formula = self.held, self.formula
-        radix = radix_for(held.p, multiplier) if multiplier and isinstance(held, PrimeField) else None
+        radix = (
+            radix_for(held.p, multiplier) if multiplier and isinstance(held, PrimeField) else None
+        )
         if multiplier and not (radix and held.word.bits == 64):
             return None
         recording = Recording(self.flow, self.members, radix, self.design.seed)
@@ -85,7 +92,11 @@ class _Compilation:
     def _routine(self, unit: str) -> Routine | None:
         """A batch kernel is on vectors whether or not anything is packed."""
         need, _, multiplier = UNITS[unit]
-        function = self._recorded(multiplier) or (self.plain if self.held.lanes > 1 else None) if multiplier else self.plain
+        function = (
+            self._recorded(multiplier) or (self.plain if self.held.lanes > 1 else None)
+            if multiplier
+            else self.plain
+        )
         try:
             return function and routine(function, need, self.design.window)
         except NotNative:
@@ -95,7 +106,9 @@ class _Compilation:
         """Each is quicker than those before it."""
         usable, least, word = units(machine), float("inf"), self.held.word
         if self.held.lanes > 1:
-            usable = [x for x in usable if x == ("ifma" if word.bits * word.lanes > 256 else "avx2")]
+            usable = [
+                x for x in usable if x == ("ifma" if word.bits * word.lanes > 256 else "avx2")
+            ]
         elif self.design.unit:
             usable = [x for x in usable if x in ("scalar", self.design.unit)]
         for unit in usable:
@@ -109,7 +122,13 @@ class _Compilation:
         assert self.plain
         if self.members.work <= _SHORT and not self.design.unit:
             return replace(self.plain, linkage="inline")
-        return replace(self.plain, routines=tuple(dict(self.routines(machine)).items())[::-1])
+        routines = dict(self.routines(machine))
+        if self.design.unit and not routines.keys() & {
+            UNITS[self.design.unit][0],
+            AVX2 if self.design.unit == "scalar" else "",
+        }:
+            raise ValueError(f"it has no form for the {self.design.unit} unit")
+        return replace(self.plain, routines=tuple(routines.items())[::-1])
 
 
 def members_used(formula: Formula) -> frozenset[str]:

@@ -87,7 +87,9 @@ class Limbs:
         most = min(most, 2**52 - 1) if half == "low" else most >> 52
         if not most:
             return total
-        return self._checked(self.code.apply(f"mac52_{half}", total, x, y).at_most(total.max + most))
+        return self._checked(
+            self.code.apply(f"mac52_{half}", total, x, y).at_most(total.max + most)
+        )
 
     def _add_multiple(self, t: dict[int, Value], at: int, x: Value, factor: int) -> None:
         """Adds x·factor to column `at`, and what that cannot hold to the next."""
@@ -102,7 +104,9 @@ class Limbs:
             t[at] = self._mac("low", t[at], x, k)
             if upper.max * factor >> 52:
                 raise Overflow
-            above = self._by_shifts(self._mac("low", self._mac("high", ZERO, x, k), upper, k), 1 << excess)
+            above = self._by_shifts(
+                self._mac("low", self._mac("high", ZERO, x, k), upper, k), 1 << excess
+            )
         else:
             t[at] = self.add(t[at], code.apply("mul32", x, k))
             if upper.max and factor << excess >> 32:

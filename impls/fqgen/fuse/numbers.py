@@ -49,7 +49,9 @@ class _Numbers:
 
     def _exact(self, kind: str, x: Number, y: Number) -> Number:
         code = self.code
-        return code.add(x, y if kind == "add" else code.difference(code.constant(self._above(y)), y))
+        return code.add(
+            x, y if kind == "add" else code.difference(code.constant(self._above(y)), y)
+        )
 
     def _sum(self, kind: str, a: Node, b: Node) -> Number:
         form = self.form
@@ -143,5 +145,7 @@ def write(frame: Frame, form: Saturated, graph: Graph) -> None:
     for node in graph.nodes:
         numbers.compute(node)
         unread.discard(node.slot)
-        for slot in [x for x, value in waiting.items() if value in numbers.values and x not in unread]:
+        for slot in [
+            x for x, value in waiting.items() if value in numbers.values and x not in unread
+        ]:
             form.store(frame.code, frame.place(slot), numbers.within(waiting.pop(slot), form.limit))

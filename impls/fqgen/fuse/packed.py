@@ -41,13 +41,17 @@ def _chunks(items: Sequence[Any], size: int) -> list[list[Any]]:
     return [[*items[at : at + size], *[None] * size][:size] for at in range(0, len(items), size)]
 
 
-def plan(graph: Graph, held: PrimeField[Any], radix: Radix, repeats: bool, seed: int) -> Packed | None:
+def plan(
+    graph: Graph, held: PrimeField[Any], radix: Radix, repeats: bool, seed: int
+) -> Packed | None:
     """None if lanes are no help. A batch kernel keeps each of its lanes to itself."""
     batch = held.lanes > 1
     once = _is_direct(held) and len(graph.products) >= _LEAST_PRODUCTS
     if not (repeats or once) or not graph.products or len(graph.nodes) > _MOST_NODES:
         return None
-    changing = {x: graph.exports[x.slot] for x in graph.nodes if repeats and x.slot in graph.exports}
+    changing = {
+        x: graph.exports[x.slot] for x in graph.nodes if repeats and x.slot in graph.exports
+    }
     leaves = ("constant", "slot") if repeats else ("constant",)
     fixed = {node for node in graph.nodes if node.kind in leaves and node not in changing}
     lanes = 1 if batch else LANES
@@ -56,7 +60,9 @@ def plan(graph: Graph, held: PrimeField[Any], radix: Radix, repeats: bool, seed:
         if batch
         else packing.pack(graph, fixed, changing, lanes, radix.count, seed)
     )
-    if not batch and len(graph.products) < _LEAST_SHARING * sum(x.sort == "product" for x in groups):
+    if not batch and len(graph.products) < _LEAST_SHARING * sum(
+        x.sort == "product" for x in groups
+    ):
         return None
     states = [group for group in groups if group.sort == "state"] if repeats else []
     targets = [[node and node.slot for node in group.nodes] for group in states]
@@ -84,7 +90,9 @@ class _Writer:
             if _is_direct(held):
                 words: Words = held.load(code, self.frame.place(node.slot)).words
                 return words
-            held.call(code, "to_integer", integer := held.integer(code), self.frame.place(node.slot))
+            held.call(
+                code, "to_integer", integer := held.integer(code), self.frame.place(node.slot)
+            )
             return code.load_number(integer, held.p - 1).words
 
     def enter(self, nodes: Lanes) -> Vector:
@@ -106,11 +114,16 @@ class _Writer:
         if isinstance(held, Saturated) and _is_direct(held):
             return held.store(code, place, held.fold(code, number))
         bits, upper = 8 * held.byte_count, held.local(code, "upper")
-        for target, part in ((place, code.low_bits(number, bits)), (upper, code.shift_right(number, bits))):
+        for target, part in (
+            (place, code.low_bits(number, bits)),
+            (upper, code.shift_right(number, bits)),
+        ):
             code.store_number(integer := held.integer(code), part, held.integer_words)
             held.call(code, "from_integer", target, integer)
         if number.max >> bits:
-            held.call(code, "product", upper, upper, held.local(code, "weight", pow(2, bits, held.p)))
+            held.call(
+                code, "product", upper, upper, held.local(code, "weight", pow(2, bits, held.p))
+            )
             held.call(code, "add", place, place, upper)
         return None
 
@@ -120,9 +133,13 @@ class _Writer:
         if len(slots) > 1:
             rows = [code.local("lanes", U64, len(slots)) for _ in words]
             for row, word in zip(rows, words, strict=True):
-                code.store(row[0], code.gather(code.word, [word] * LANES) if word.constant else word)
+                code.store(
+                    row[0], code.gather(code.word, [word] * LANES) if word.constant else word
+                )
             pairs = list(zip(rows, words, strict=True))
-            lanes = [[code.load(row[k], word.max) for row, word in pairs] for k in range(len(slots))]
+            lanes = [
+                [code.load(row[k], word.max) for row, word in pairs] for k in range(len(slots))
+            ]
         with code.using(self.held.word):
             for slot, each in zip(slots, lanes, strict=True):
                 if slot:
@@ -145,7 +162,9 @@ def write_loop(
     code, plan = frame.code, packed.plan
     with code.using(plan.word):
         writer = _Writer(frame, held, packed)
-        cells = [[code.cell("state", x) for x in writer.enter(each.nodes).limbs] for each in plan.states]
+        cells = [
+            [code.cell("state", x) for x in writer.enter(each.nodes).limbs] for each in plan.states
+        ]
         wanted: dict[tuple[Node | None, ...], Vector] = {}
 
         def hoisted(nodes: Lanes) -> Vector:
@@ -157,7 +176,12 @@ def write_loop(
             return [loaded([code.load(cell) for cell in each], lanes) for each, lanes in pairs]
 
         # A first pass, whose results are dropped, leaves before the loop what that only reads.
-        plan.record(writer.vectors, state(), hoisted, code.convert(code.load(code.cell("none", 0, U64)), plan.word))
+        plan.record(
+            writer.vectors,
+            state(),
+            hoisted,
+            code.convert(code.load(code.cell("none", 0, U64)), plan.word),
+        )
         for bits in turns():
             if held.lanes > 1 and not bits.constant:
                 mask = held.mask(code, bits)

@@ -70,12 +70,18 @@ class _Search:
         """Sums as soon as they can be, then the products with the most products after them."""
         heights: dict[Node, int] = {}
         for node in reversed(self.nodes):
-            heights[node] = (node.kind == "mul") + max(map(heights.__getitem__, self.users[node]), default=0)
+            heights[node] = (node.kind == "mul") + max(
+                map(heights.__getitem__, self.users[node]), default=0
+            )
         waiting, self.end = list(self.nodes), 0
         while waiting:
             known = self.where.keys() | self.fixed
             ready = [node for node in waiting if known.issuperset(node.operands)]
-            sort = next(x for x in ("state", "swap", "sum", "product") if x in (_SORTS[n.kind] for n in ready))
+            sort = next(
+                x
+                for x in ("state", "swap", "sum", "product")
+                if x in (_SORTS[n.kind] for n in ready)
+            )
             ready = [node for node in ready if _SORTS[node.kind] == sort]
             if sort == "product":
                 ready.sort(key=lambda node: -heights[node])

@@ -40,7 +40,11 @@ class Pass:
         return Vectors(code, self.radix, len(self.groups[0].nodes))
 
     def record(
-        self, vectors: Vectors, state: Sequence[Vector], fixed: Callable[[Lanes], Vector], mask: Value
+        self,
+        vectors: Vectors,
+        state: Sequence[Vector],
+        fixed: Callable[[Lanes], Vector],
+        mask: Value,
     ) -> list[Vector]:
         """`fixed` gives a vector of nodes that no group has."""
         where: dict[Node, tuple[int, int]] = {}
@@ -62,7 +66,9 @@ class Pass:
                     source, pattern = vectors.shuffle(total, source, pattern), list(range(count))
                 total = source
             assert total
-            return total if pattern == list(range(count)) else vectors.shuffle(total, total, pattern)
+            return (
+                total if pattern == list(range(count)) else vectors.shuffle(total, total, pattern)
+            )
 
         for number, group in enumerate(self.groups):
             if group.sort == "state":

@@ -36,7 +36,8 @@ class Recording:
         """`names` are those of the outputs, the inputs and the scalars."""
         formula, element = self.formula, self.held.element
         kinds = [(element, "out")] * len(formula.outputs) + [(element, "in")] * len(formula.inputs)
-        listed: list[tuple[Any, Any]] = [*kinds, *[(Array(U8), "in")] * len(formula.scalars)]
+        sizes = (self.held.lanes * ((scalar.bits + 7) // 8) for scalar in formula.scalars)
+        listed: list[tuple[Any, Any]] = [*kinds, *((Array(U8, size), "in") for size in sizes)]
         parameters = [Storage(name, *kind) for name, kind in zip(names, listed, strict=True)]
 
         def program(code: Builder, *places: Place) -> None:

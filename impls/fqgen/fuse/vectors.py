@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from fqgen.fuse.limbs import Limbs, Overflow, Radix
 from fqgen.fuse.estimates import needed
+from fqgen.fuse.limbs import Limbs, Overflow, Radix
 from fqgen.ir.builder import Builder
 from fqgen.ir.types import Word
 from fqgen.ir.values import Value, Words
@@ -70,7 +70,9 @@ class Vectors:
             if negative:
                 excess = -b.excess - mixed * self.radix.join([1] * self.radix.count)
                 b = Lane(*(tuple(-n - mixed for n in end) for end in (b.high, b.low)), excess)
-            low, high = (tuple(map(int.__add__, *two)) for two in ((a.low, b.low), (a.high, b.high)))
+            low, high = (
+                tuple(map(int.__add__, *two)) for two in ((a.low, b.low), (a.high, b.high))
+            )
             if max(high) - min(0, *low) >= _WIDEST:
                 raise Overflow
             lanes.append(Lane(low, high, a.excess + b.excess))
@@ -86,7 +88,9 @@ class Vectors:
             floor = [max(0, -each) for each in lane.low]
             rest = radix.digits(-(radix.join(floor) + lane.excess) % radix.p)
             offsets.append(offset := list(map(int.__add__, floor, rest)))
-            lanes.append(Lane(*(tuple(map(int.__add__, end, offset)) for end in (lane.low, lane.high))))
+            lanes.append(
+                Lane(*(tuple(map(int.__add__, end, offset)) for end in (lane.low, lane.high)))
+            )
         limbs = (
             self.code.apply("add", limb, self._by_lane([each[i] for each in offsets])).at_most(
                 max(lane.high[i] for lane in lanes)

@@ -8,7 +8,6 @@ from fqbench.adapters.roster import Roster
 from fqbench.build.toolchain import host_toolchains
 from fqbench.compile.c_source import c_source
 from fqbench.compile.fit import fit
-from fqcore.program import Call, Unsupported, walk_actions
 from fqbench.fields.reader import parse_field
 from fqbench.system.cpu import host_machine
 from fqbench.targets.host import Host
@@ -26,6 +25,7 @@ from fqbench.traces.model import (
 from fqbench.traces.operands import Operands
 from fqbench.traces.reader import load_trace, parse_trace
 from fqbench.verify.evaluate import Request, evaluate, right_answers
+from fqcore.program import Call, Unsupported, walk_actions
 from support.running import ADAPTERS
 
 FIELD = parse_field("2^32-5")

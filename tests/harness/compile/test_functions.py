@@ -6,7 +6,6 @@ import pytest
 
 from fqbench.adapters.roster import Roster
 from fqbench.compile.fit import fit
-from fqcore.program import Call
 from fqbench.contract.model import Variant
 from fqbench.fields.reader import parse_field
 from fqbench.oracle import Oracle
@@ -14,6 +13,7 @@ from fqbench.system.cpu import host_machine
 from fqbench.traces.operands import Operands
 from fqbench.traces.reader import load_trace, parse_trace
 from fqbench.verify.evaluate import Request, evaluate
+from fqcore.program import Call
 from support.running import ADAPTERS
 from support.rust.tools import ADAPTERS as RUST_ADAPTERS
 from support.rust.tools import needs_cargo

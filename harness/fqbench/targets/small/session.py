@@ -4,10 +4,10 @@ import re
 import struct
 from collections.abc import Sequence
 
-from fqcore.program import Call
 from fqbench.targets.base import Job, Outcome, Start
 from fqbench.targets.protocol import field_parts
 from fqbench.targets.small.simulator import Count, Simulator, Stopped
+from fqcore.program import Call
 from fqcore.records import Failure, Round
 
 _AVR_RETURN = 5  # Cycles.

@@ -99,7 +99,7 @@ class Limbs(ToTarget):
             code.store_words(total, list(columns.values()))
 
     def _bias(self, code: Builder, weight: int, count: Value) -> Value:
-        """What `count` terms have added to a column beside their products, in whole groups first."""
+        """What `count` terms have added to a column beside their products, whole groups first."""
 
         def of(terms: int) -> int:
             parts = product(self._chains(range(terms)), self.multiplier.parts(1))

@@ -1,4 +1,4 @@
-"""An extension of degree 4 over p < 2^31, with one element's coordinates across a vector's lanes."""
+"""An extension of degree 4 over p < 2^31, with an element's coordinates across lanes."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -68,7 +68,7 @@ class Across(Field[Value]):
         return self.each.sub(code, x, y)
 
     def _column(self, code: Builder, x: Value, j: int) -> Value:
-        """x times unit j. Each lane is a sum of multiples of x's lanes, which are picked in rounds."""
+        """x times unit j. Each lane is a sum of multiples of x's lanes, picked in rounds."""
         tower, each = self.constants_of, self.each
         images = [tower.mul(tower.unit(i), tower.unit(j)) for i in range(LANES)]
         rows = [[(c, i) for i, c in enumerate(row) if c] for row in zip(*images, strict=True)]

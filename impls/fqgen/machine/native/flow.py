@@ -81,7 +81,7 @@ def pass_through_memory(procedure: Procedure) -> None:
 
 
 def _carried(block: Block) -> Iterator[tuple[Unit, Unit]]:
-    """The load and the store of each place that one turn leaves for the next, and nothing else meets."""
+    """The load and store of each place that a turn leaves for the next, and nothing else meets."""
     accesses = [unit for unit in block.units if unit[0].access and _is_private(unit[0].access)]
     by_granule: defaultdict[tuple[object, int], list[Unit]] = defaultdict(list)
     for unit in accesses:

@@ -80,7 +80,7 @@ def cycles(block: Block) -> float:
 
 
 def schedule(block: Block, registers: Mapping[bool, int], window: int) -> None:
-    """`registers` has how many there are for vectors, and for words. `window` is in instructions."""
+    """`registers` counts those for vectors, and those for words. `window` is in instructions."""
     units, core = block.units, _Core()
     before = _predecessors(units)
     after: list[list[int]] = [[] for _ in units]

@@ -56,8 +56,8 @@ class Allocation:
                     self.demands[slot.fixed].append((at, slot.read))
 
     def run(self) -> list[str]:
-        for self.at, each in enumerate(self.instructions):
-            self.locked = set()
+        for at, each in enumerate(self.instructions):
+            self.at, self.locked = at, set()
             if each.mnemonic == "load":
                 assert each.access
                 self.homes[each.writes[0]] = each.access
@@ -166,7 +166,7 @@ class Allocation:
         self.lines.append(f"{self._mnemonic(access.size)} {name}, {place}")
 
     def _source(self, variable: Variable) -> str:
-        """Where to copy it from. That may take registers, so it comes before the target's is taken."""
+        """Where to copy it from. That may take registers, so it comes before the target's."""
         if variable in self.registers:
             self.locked.add(self.registers[variable])
             return register_name(self.registers[variable], variable.size)

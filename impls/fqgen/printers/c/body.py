@@ -3,7 +3,6 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
-
 from typing import Any
 
 from fqgen.ir.functions import Callee, Function, Itself

@@ -1,0 +1,73 @@
+"""The trace compiler's ways with a trace, by the names that they have as variants."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from fqbench.compile.fused import formula_of
+from fqbench.contract.model import Bound, Variant
+from fqbench.fields.model import Field
+from fqbench.traces.model import Trace
+from fqcore.machine import Machine
+from fqcore.operations import MEMBERS
+from fqcore.program import Formula
+from fqgen.families.parts import Recorded
+from fqgen.fuse.designs import UNITS, USUAL, Design, units
+from fqgen.kernel import Kernel
+
+_ALWAYS = {"add", "sub", "neg", "mul", "sqr", "inv", "cswap"}
+_NAME = re.compile(rf"fused(?:-({'|'.join(UNITS)})(?:-s([0-9]{{1,3}})-w([0-9]{{1,3}}))?)?")
+_SEEDS, _WINDOWS = (0, 1, 2), (0, 16, 48, 128)
+
+
+def operations_of(kernel: Kernel) -> frozenset[str]:
+    return frozenset(_ALWAYS | (kernel.extras & MEMBERS.keys()))
+
+
+def formula_for(trace: Trace, field: Field, kernel: Kernel) -> Formula:
+    """It raises Unsupported."""
+    bounds = {name: Bound(*bound) for name, bound in kernel.bounds.items()}
+    members = Variant("", "", operations_of(kernel), bounds=bounds, wide_terms=kernel.wide_terms)
+    return formula_of(trace, field, members)
+
+
+@dataclass(frozen=True)
+class Way:
+    name: str
+    kernel: Kernel
+    design: Design = USUAL
+    default: bool = False
+
+
+def usual_kernel(kernels: Sequence[Kernel]) -> Kernel:
+    """The default, in its form with lazy carries if it has one."""
+    return next((x for x in kernels if x.name == f"{kernels[0].name}-lazy"), kernels[0])
+
+
+def ways(kernels: Sequence[Kernel], machine: Machine) -> Iterator[Way]:
+    usual = usual_kernel(kernels)
+    if isinstance(usual, Recorded):
+        yield Way("fused", usual, default=True)
+        yield from (Way(f"fused-{unit}", usual, Design(unit)) for unit in units(machine))
+    for kernel in kernels:
+        if kernel.lanes > 1:
+            yield Way(f"fused-{kernel.name}", kernel, default=kernel.default)
+
+
+def trials(kernel: Kernel, machine: Machine) -> Iterator[Way]:
+    """What --tune measures. A seed matters only in vector lanes."""
+    yield Way("fused", kernel)
+    for unit in units(machine):
+        for seed in _SEEDS[: 1 if unit == "scalar" else None]:
+            for window in _WINDOWS if not seed else (Design.window,):
+                yield Way(f"fused-{unit}-s{seed}-w{window}", kernel, Design(unit, seed, window))
+
+
+def way_named(name: str, kernels: Sequence[Kernel], machine: Machine) -> Way | None:
+    """Also fused-KERNEL for any kernel, and fused-UNIT-sSEED-wWINDOW."""
+    if found := _NAME.fullmatch(name):
+        unit, *numbers = found.groups()
+        design = Design(unit or "", *(int(each) for each in numbers if each))
+        return Way(name, usual_kernel(kernels), design) if unit in (None, *units(machine)) else None
+    named = (x for x in kernels if f"fused-{x.name}" == name and isinstance(x, Recorded))
+    return next((Way(name, kernel) for kernel in named), None)
