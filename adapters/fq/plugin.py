@@ -76,7 +76,7 @@ def fuse_unlisted(name: str, trace: Trace, field: Field, machine: Machine) -> Va
     if not spec or not (kernels := catalog.candidates(spec, machine)):
         return None
     way = fusing.way_named(name, kernels, machine)
-    return way and _fused(way, trace, field, spec, machine)
+    return _fused(way, trace, field, spec, machine) if way else None
 
 
 def _fused(way: Way, trace: Trace, field: Field, spec: FieldSpec, machine: Machine) -> Variant:

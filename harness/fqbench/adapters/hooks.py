@@ -47,7 +47,7 @@ def load_hook(file: Path) -> Hook:
         raise InputError("it must define variants(field, machine, wanted)", file)
     unlisted = getattr(module, "unlisted", lambda name, field, machine: None)
     lacks = getattr(module, "lacks", lambda name, field, findings: None)
-    fuse = getattr(module, "fuse", lambda trace, field, machine, wanted: [])
+    fuse: Callable[..., list[Variant]] = getattr(module, "fuse", lambda *_: [])
     fuse_unlisted = getattr(module, "fuse_unlisted", lambda name, trace, field, machine: None)
 
     def knows(field: Field) -> bool:

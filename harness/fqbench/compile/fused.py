@@ -104,7 +104,7 @@ def fit_fused(
         call = Fused(targets, operands, tuple(tape.scalars.values()))
         actions += [*map(Touch, operands), call, *map(Touch, targets)]
     lines = [
-        Line(x.member, *names([x.target], chain), names(x.operands, chain), x.amount)
+        Line(x.member, names([x.target], chain)[0], names(x.operands, chain), x.amount)
         for chain in range(chains)
         for x in feed
     ]

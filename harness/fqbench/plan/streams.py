@@ -44,7 +44,7 @@ class Stream:
         self._seed = f"{seed} {field.canonical} {trace.digest}"
         self._pool_random = random.Random(f"pool {self._seed}")
         self._pool: list[Operands] = []
-        self._starts: dict[tuple[int, int, int, Field], list[Start]] = {}
+        self._starts: dict[tuple[int, object], list[Start]] = {}
         self._states: dict[Operands, dict[int, tuple[Operands, tuple[int, ...]]]] = {}
         self._checks: dict[tuple[int, int, int], list[Check]] = {}
 
@@ -156,7 +156,7 @@ class Stream:
             count = max(_STARTS, _BRANCHES // (rounds * branches * self.operations))
         count = min(count, _MOST_ELEMENTS // max(1, len(self.trace.inputs)))
         count = max(4, count // task.width)
-        key = (task.program.chains, task.lanes, count, task.unit_field)
+        key = (count, task.layout)
         if key not in self._starts:
             self._starts[key] = task.starts(self._rows(count * task.width))
         return self._starts[key]

@@ -96,6 +96,12 @@ class Task:
             for first in range(0, len(rows), self.width)
         ]
 
+    @property
+    def layout(self) -> object:
+        """All that `starts` depends on, beside the trace, the field and the rows."""
+        variant = self.contestant.variant
+        return self.program.chains, self.lanes, self.unit_field, variant.order, bool(variant.fused)
+
     def starts(self, rows: Sequence[Operands]) -> list[Start]:
         encode, lanes = self.field.encode, self.lanes
         tape = Tape(self.trace, lanes, self.program.form == "fused")

@@ -88,7 +88,7 @@ def install(
             status = subprocess.call(
                 ["sh", str(tuning.script)],
                 cwd=source,
-                env=_environment(toolchain, stage, jobs) | unpacked,
+                env={**_environment(toolchain, stage, jobs), **unpacked},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -64,7 +64,7 @@ def verification(task: Task, stream: Stream, target: Target) -> Verification:
     # An even number of rounds goes through the unrolled loop, an odd one through its tail.
     counts = (1, 2) if task.program.two_rounds else (1,)
     radix_bits, operations = task.contestant.variant.radix_bits, target.oracle_operations
-    key = (counts, radix_bits, operations, task.program.chains, task.lanes, task.unit_field)
+    key = (counts, radix_bits, operations, task.layout)
     if not (shared := _VERIFICATIONS.setdefault(stream, {}).get(key)):
         checks = {n: stream.checks(radix_bits, n, operations) for n in counts}
         shared = _VERIFICATIONS[stream][key] = _verification(task, checks)

@@ -89,7 +89,7 @@ def _forms(p: int, word: Word, tails: Tails) -> list[Saturated]:
     best = saturated.representations(p, word)[0]
     if not isinstance(best, RedundantMontgomery):
         return [best]
-    forms = [best, Montgomery(p, word)]
+    forms: list[Saturated] = [best, Montgomery(p, word)]
     return forms if max(8, 2 << len(tails)) * p <= best.capacity else forms[::-1]
 
 

@@ -98,7 +98,7 @@ class _Compilation:
             else self.plain
         )
         try:
-            return function and routine(function, need, self.design.window)
+            return routine(function, need, self.design.window) if function else None
         except NotNative:
             return None
 

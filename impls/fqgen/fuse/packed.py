@@ -65,13 +65,13 @@ def plan(
     ):
         return None
     states = [group for group in groups if group.sort == "state"] if repeats else []
-    targets = [[node and node.slot for node in group.nodes] for group in states]
+    targets = [[node.slot if node else None for node in group.nodes] for group in states]
     read = {node.slot for node in changing}
     others = _chunks([slot for slot in graph.exports if slot not in read], lanes)
     if repeats:  # What a loop only writes is state too, which starts as 0.
         groups += [Group("state", [None] * lanes) for _ in others]
     targets += others
-    results = [[slot and graph.exports[slot] for slot in each] for each in targets]
+    results = [[graph.exports[slot] if slot else None for slot in each] for each in targets]
     word = held.word if batch else Word(64, LANES)
     cycles, chosen = Pass(radix, word, groups, results, repeats).with_carries()
     return Packed(chosen, targets, cycles)

@@ -69,7 +69,8 @@ class Vectors:
         for a, b, negative in zip(x.lanes, y.lanes, minus, strict=True):
             if negative:
                 excess = -b.excess - mixed * self.radix.join([1] * self.radix.count)
-                b = Lane(*(tuple(-n - mixed for n in end) for end in (b.high, b.low)), excess)
+                low, high = (tuple(-n - mixed for n in end) for end in (b.high, b.low))
+                b = Lane(low, high, excess)
             low, high = (
                 tuple(map(int.__add__, *two)) for two in ((a.low, b.low), (a.high, b.high))
             )
@@ -88,9 +89,8 @@ class Vectors:
             floor = [max(0, -each) for each in lane.low]
             rest = radix.digits(-(radix.join(floor) + lane.excess) % radix.p)
             offsets.append(offset := list(map(int.__add__, floor, rest)))
-            lanes.append(
-                Lane(*(tuple(map(int.__add__, end, offset)) for end in (lane.low, lane.high)))
-            )
+            low, high = (tuple(map(int.__add__, end, offset)) for end in (lane.low, lane.high))
+            lanes.append(Lane(low, high))
         limbs = (
             self.code.apply("add", limb, self._by_lane([each[i] for each in offsets])).at_most(
                 max(lane.high[i] for lane in lanes)

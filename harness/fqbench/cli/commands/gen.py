@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fqbench.api.generator import kernels_for
 from fqbench.fields.model import Field
@@ -18,9 +19,13 @@ from fqgen import catalog, header, rust
 from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec
 
+if TYPE_CHECKING:
+    from fqbench.cli.exported_traces import Exported
+
 EXAMPLES = """examples:
   fqbench gen 2^255-19 --tag c25519 -o c25519.h
   fqbench gen bls12-381-scalar --lang rust --traits ff --arch all -o fr.rs
+  fqbench gen --trace curve25519 -o x25519.h
   fqbench gen p256 --extern -o p256.c
   fqbench gen p256 --prove --cxx clang++ --cflags=-O3 -o p256.h
   fqbench gen bls12-381-base --list
@@ -48,7 +53,8 @@ _FOREIGN_SUFFIXES = frozenset(
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EXAMPLES
     add = parser.add_argument
-    add("field", help="a name or a formula")
+    add("field", nargs="?", help="a name or a formula (default: the one that --trace is for)")
+    add("--trace", action="append", default=[], help="add this whole trace as one function")
     add("--tag", help="C's names begin with fq_TAG_ (default: the output file's name)")
     add("-o", "--out", type=Path, metavar="FILE", help="default, or -: standard output")
     add("--lang", type=str.lower, choices=_SUFFIXES, help="default: rust for FILE.rs, else c")
@@ -62,6 +68,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         help="measure the variants on this trace and write the winner; "
+        "with --trace, measure the ways to compile that; "
         "with --arrays, measure the thresholds of polymul and matmul",
     )
     choice("--list", action="store_true", help="list the field's variants")
@@ -135,10 +142,14 @@ def _with_arrays(spec: FieldSpec, machine: Machine, variant: str | None) -> list
 
 
 def _tuned(
-    arguments: argparse.Namespace, field: Field, spec: FieldSpec, kernels: list[Kernel]
+    arguments: argparse.Namespace,
+    field: Field,
+    spec: FieldSpec,
+    kernels: list[Kernel],
+    whole: "Exported | None",
 ) -> tuple[Kernel | None, Sequence[str]]:
     """The winner, and what was measured as lines of text."""
-    from fqbench.api import ranking, thresholds  # Plain `gen` should not wait for the harness.
+    from fqbench.api import fusing, ranking, thresholds  # Plain `gen` needs no harness.
     from fqbench.traces.reader import load_trace
 
     if _machine(arguments) != host_machine():
@@ -150,6 +161,13 @@ def _tuned(
         lines, failures = tuned.lines, tuned.failures
     elif thresholds.names_tasks(arguments.tune):
         raise InputError(f"--tune {arguments.tune} is for array functions; add --arrays")
+    elif whole:
+        if len(whole.traces) > 1 or arguments.tune not in ("", *arguments.trace):
+            raise InputError("with --trace, --tune measures that one trace, and takes no other")
+        ways = fusing.trials(fusing.usual_kernel(kernels), host_machine())
+        tried = [whole.kernel(way) for way in ways]
+        ranked = ranking.rank(tried, field, whole.traces[0], arguments.mode, progress=True)
+        winner, lines, failures = ranked.winner, ranked.lines(), ranked.failures
     elif not arguments.tune:
         raise InputError("--tune needs a trace, as in --tune mul")
     else:
@@ -178,6 +196,18 @@ def _proved(
     return passes
 
 
+def _exported(arguments: argparse.Namespace) -> "Exported | None":
+    if not arguments.trace:
+        if not arguments.field:
+            raise InputError("name a field, as in fqbench gen p256, or a trace with --trace")
+        return None
+    if arguments.arrays:
+        raise InputError("--arrays holds elements in its own way; give --trace a file of its own")
+    from fqbench.cli.exported_traces import exported
+
+    return exported(arguments.trace, arguments.field)
+
+
 def run(arguments: argparse.Namespace) -> int:
     if (arguments.cxx or arguments.cflags) and not arguments.prove:
         raise InputError(
@@ -186,7 +216,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.prove and (arguments.target or arguments.arrays):
         raise InputError(f"--prove does not cover --{'arrays' if arguments.arrays else 'target'}")
     language = _language(arguments)
-    field, machine = parse_field(arguments.field), _machine(arguments)
+    whole = _exported(arguments)
+    field, machine = whole.field if whole else parse_field(arguments.field), _machine(arguments)
     spec, kernels = kernels_for(field, machine)
     variant = (arguments.variant or "").removeprefix("fq/") or None
     if arguments.arrays:
@@ -210,12 +241,15 @@ def run(arguments: argparse.Namespace) -> int:
         return header.wrap(kernel, spec, tag, command, arguments.extern)
 
     try:
-        kernel = catalog.choose(spec, machine, variant)
+        if whole:
+            kernel = whole.kernel(whole.way(variant, spec, kernels, machine))
+        else:
+            kernel = catalog.choose(spec, machine, variant)
         text = written(kernel)
     except ValueError as error:
         raise InputError(str(error)) from None
     if arguments.tune is not None:
-        winner, lines = _tuned(arguments, field, spec, kernels)
+        winner, lines = _tuned(arguments, field, spec, kernels, whole)
         if not winner:
             return 1
         lines = [*["Measured as C."] * (language == "rust"), *lines]

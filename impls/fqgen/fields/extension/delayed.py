@@ -82,8 +82,8 @@ class Delayed(Extension):
             wide = code.local("wide", Array(form.word, size), self.total)
             how.write(code, wide, size, *given)
             reducer = self._reducer(low, high, size)
-            for k in code.loop(self.total):
-                code.call(reducer, flat[k], wide[k])
+            for i in code.loop(self.total):
+                code.call(reducer, flat[i], wide[i])
 
     write_sqr = write_mul
 

@@ -120,7 +120,7 @@ def carry_in_registers(procedure: Procedure, vectors: Sequence[str], labels: Ite
             before.units.append([code.load(first, access)])
             after.units.append([code.store(last, access)])
             ends = ((first, None), (None, old), (new, None), (None, last))
-            slots.append(tuple(Slot(*end, fixed=register, shown=False) for end in ends))
+            slots.append(tuple(Slot(x, y, fixed=register, shown=False) for x, y in ends))
         moved = {id(unit) for pair, _ in chosen for unit in pair}
         block.units = [unit for unit in block.units if id(unit) not in moved]
         into, entry, back, out = ([Instruction("", tuple(s[at] for s in slots))] for at in range(4))

@@ -1,4 +1,4 @@
-"""The text of a routine. It is entered at its first line and left at its last, with the stack as it was."""
+"""The text of a routine. It runs from its first line to its last, and restores the stack."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _CALL_CYCLES = 2
 
 @dataclass(frozen=True)
 class Routine:
-    """`arguments` are the registers of the function's parameters; if `listed`, of an array of them."""
+    """`arguments` are the registers of the parameters; if `listed`, of an array of them."""
 
     lines: tuple[str, ...]
     arguments: tuple[str, ...]

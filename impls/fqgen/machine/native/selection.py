@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from fqgen.ir.functions import Function
-from fqgen.ir.ops import WORD_OPS, Op
+from fqgen.ir.ops import WORD_OPS, Op, values_in
 from fqgen.ir.passes import Lowering, check_secrecy, without_dead_code
 from fqgen.ir.places import Place, Storage
 from fqgen.ir.types import SIZE, U64, Array, Record, Type, Word, size_in_bytes
@@ -47,7 +47,7 @@ def _in_registers(variables: Sequence[Variable], written: bool = False) -> list[
     if len(variables) > len(GENERAL) or any(each.size > 8 for each in variables):
         raise NotNative("these arguments")
     return [
-        Slot(*((None, each) if written else (each,)), fixed=register, shown=False)
+        Slot(None if written else each, each if written else None, fixed=register, shown=False)
         for each, register in zip(variables, GENERAL, strict=False)
     ]
 
@@ -160,7 +160,7 @@ class _Frame:
             if op.name in _IGNORED:
                 continue
             if op.name in _BARRIERS:
-                results = [self.variable(op.operands[0], op.word)]  # type: ignore[arg-type]
+                results = [self.variable(each, op.word) for each in values_in(op.operands)]
             elif op.name in WORD_OPS:
                 results = [self._word_op(op, *op.operands)]
             elif method := getattr(self, f"_{op.name}", None):
@@ -176,7 +176,7 @@ class _Frame:
         for at, mask in enumerate(masks):
             if (test := self.makers.get(mask.id)) and test.name == "below":
                 value = masks[1 - at] if len(masks) == 2 else Value(test.word.ones)
-                return (value, *test.operands)  # type: ignore[return-value]
+                return (value, *values_in(test.operands))
         return None
 
     def _word_op(self, op: Op, *operands: Any) -> Variable:
