@@ -102,18 +102,18 @@ def _require_rust(manifest: Manifest, build: Build) -> None:
         raise UnavailableError("--lib cannot choose a crate; copy the adapter and edit Cargo.toml")
 
 
-def _library_folders(prefix: Path) -> list[Path]:
+def library_folders(prefix: Path) -> list[Path]:
     candidates = [prefix / "lib", prefix / "lib64", *sorted(prefix.glob("lib/*-linux-*"))]
     return [folder for folder in candidates if folder.is_dir()] or [prefix]
 
 
 def _prefix_flags(prefix: Path) -> tuple[list[str], list[str]]:
     include = prefix / "include" if (prefix / "include").is_dir() else prefix
-    return [f"-I{include}"], [f"-L{folder}" for folder in _library_folders(prefix)]
+    return [f"-I{include}"], [f"-L{folder}" for folder in library_folders(prefix)]
 
 
 def _pkg_config(arguments: Sequence[str], prefix: Path | None) -> str | None:
-    path = [str(folder / "pkgconfig") for folder in _library_folders(prefix)] if prefix else []
+    path = [str(folder / "pkgconfig") for folder in library_folders(prefix)] if prefix else []
     path += filter(None, [os.environ.get("PKG_CONFIG_PATH")])
     environment = {**os.environ, "PKG_CONFIG_PATH": os.pathsep.join(path)}
     command = [os.environ.get("PKG_CONFIG", "pkg-config"), *arguments]
@@ -141,7 +141,7 @@ def _package_flags(manifest: Manifest, prefix: Path | None) -> tuple[list[str], 
 
 def _library_flag(name: str, prefix: Path | None) -> str:
     """Some libraries call their archive NAME.a, which -lNAME does not find."""
-    folders = _library_folders(prefix) if prefix else []
+    folders = library_folders(prefix) if prefix else []
     bare = any((folder / f"{name}.a").is_file() for folder in folders)
     return f"-l:{name}.a" if bare else f"-l{name}"
 
