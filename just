@@ -15,15 +15,23 @@ if [ "$(uname -s)" != Linux ]; then
   exit 2
 fi
 
+# Only these recipes need the linters and the test tools.
+case ${1:-} in test | test-installs | sweep | lint | format) tools=--test-tools ;; *) tools='' ;; esac
+
 # Packages hold the path that they were installed for, so a moved environment is stale too.
 made_for=$(sed -n 's/^prefix=//p' "$prefix/lib/pkgconfig/python3.pc" 2>/dev/null || true)
 if ! cmp -s "$root/environment.yml" "$prefix/environment.yml" ||
-  ! [ "${made_for:-$prefix}" -ef "$prefix" ]; then
+  ! [ "${made_for:-$prefix}" -ef "$prefix" ] ||
+  { [ -n "$tools" ] && [ -e "$prefix/.without-test-tools" ]; }; then
   if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 8))'; then
     echo "./just needs python3, 3.8 or later, to set up; or use ./just container $*" >&2
     exit 2
   fi
-  python3 "$root/scripts/create_environment.py" "$root/environment.yml" "$prefix" >&2
+  if ! python3 "$root/scripts/create_environment.py" ${tools:+"$tools"} \
+    "$root/environment.yml" "$prefix" >&2; then
+    [ -n "$tools" ] || echo "With Docker or Podman, ./just container $* needs no set-up here." >&2
+    exit 1
+  fi
 fi
 
 # The environment's Python imports from the checkout that last used it, after PYTHONPATH.

@@ -1,7 +1,8 @@
 """Create or update the conda-forge environment that ./just runs in. Needs only Python 3.8.
 
-usage: create_environment.py DEFINITION PREFIX [FINAL_PREFIX]
+usage: create_environment.py [--test-tools] DEFINITION PREFIX [FINAL_PREFIX]
 
+The packages under the definition's comment "Tests and checks" are installed only with --test-tools.
 With FINAL_PREFIX, the environment is made in PREFIX to work once it has been moved there.
 
 A marker, made before anything else, says that the folder is ours. A copy of the definition, made
@@ -27,13 +28,19 @@ from pathlib import Path
 MARKER = ".made-by-fqbench"
 # An environment of release 4d7c2fe has no marker, but its copy of the definition begins so.
 HEADING = b"# The pinned environment that ./just creates"
+TEST_TOOLS = "# Tests and checks"
+LIGHT = ".without-test-tools"  # ./just looks for this file too.
+# The compiler's sysroot has two copies of every locale, 450 MB that no program reads.
+UNUSED = "*/sysroot/usr/lib*/locale/locale-archive*"
 NEEDS = (
     "Set-up needs the network, and either micromamba, mamba or conda, or a Python with pip or venv."
 )
 
 
-def read_specs(definition: Path) -> list[str]:
+def read_specs(definition: Path, test_tools: bool) -> list[str]:
     dependencies = definition.read_text(encoding="utf-8").split("dependencies:")[1]
+    if not test_tools:
+        dependencies = dependencies.partition(TEST_TOOLS)[0]
     return re.findall(r"^\s*-\s*(\S+)", dependencies, re.MULTILINE)
 
 
@@ -88,7 +95,7 @@ def install_with_client(
 
 
 def install_with_rattler(
-    specs: list[str], prefix: Path, final: Path, make_room: Callable[[], None]
+    specs: list[str], prefix: Path, final: Path, make_room: Callable[[], None], adding: bool
 ) -> None:
     """Solve and install with py-rattler, fetched into a folder that is then thrown away."""
     relocation = {"alternative_target_prefix": str(final)} if final != prefix else {}
@@ -111,7 +118,11 @@ def install_with_rattler(
             virtual = rattler.VirtualPackage.detect()
             mirror = os.environ.get("CONDA_CHANNEL_ALIAS", "").rstrip("/")
             channel = f"{mirror}/conda-forge" if mirror else "conda-forge"
-            records = await rattler.solve([channel], wanted, virtual_packages=virtual)
+            installed = prefix.glob("conda-meta/*.json") if adding else ()
+            kept = [rattler.PrefixRecord.from_path(path) for path in installed]
+            records = await rattler.solve(
+                [channel], wanted, locked_packages=kept, virtual_packages=virtual
+            )
             make_room()
             progress = sys.stderr.isatty()
             await rattler.install(records, str(prefix), show_progress=progress, **relocation)
@@ -119,34 +130,48 @@ def install_with_rattler(
         asyncio.run(install())
 
 
-def update(definition: Path, prefix: Path, final: Path) -> None:
-    copy, wanted = prefix / definition.name, definition.read_bytes()
-    if contents(copy) == wanted and not has_moved(prefix, final):
+def update(definition: Path, prefix: Path, final: Path, test_tools: bool) -> None:
+    copy, wanted, light = prefix / definition.name, definition.read_bytes(), prefix / LIGHT
+    current = contents(copy) == wanted and not has_moved(prefix, final)
+    if current and not (test_tools and light.exists()):
         return  # Another ./just finished it while this one waited for the lock.
 
     def make_room() -> None:
         """Called once the new packages are known to be within reach."""
         copy.unlink(missing_ok=True)
+        if current:
+            return
         remove_packages(prefix)
         (prefix / "conda-meta").mkdir(exist_ok=True)
         (prefix / "conda-meta/history").write_text("")  # Clients take old requests from it.
 
-    if copy.exists():
+    specs = read_specs(definition, test_tools)
+    lacks_tools = specs != read_specs(definition, test_tools=True)
+    if current:
+        print(f"Adding the linters and test tools to {prefix} (about 0.5 GB, once).", flush=True)
+    elif copy.exists():
         why = "it has moved" if has_moved(prefix, final) else f"{definition.name} has changed"
         print(f"Installing the packages in {prefix} again, since {why}.", flush=True)
     else:
-        print(f"Setting up the compiler, libraries and tools in {prefix} (about 2.3 GB, once).")
+        size = "1.7" if lacks_tools else "2.2"
+        print(f"Setting up the compiler and libraries in {prefix} (about {size} GB, once).")
         sys.stdout.flush()
     clients = ("micromamba", "mamba", "conda") if final == prefix else ("micromamba",)
     if client := next(filter(None, map(shutil.which, clients)), None):
-        install_with_client(client, read_specs(definition), prefix, final, make_room)
+        install_with_client(client, specs, prefix, final, make_room)
     else:
-        install_with_rattler(read_specs(definition), prefix, final, make_room)
+        install_with_rattler(specs, prefix, final, make_room, adding=current)
+    for path in prefix.glob(UNUSED):
+        path.unlink()
+    light.unlink(missing_ok=True)
+    if lacks_tools:
+        light.touch()
     copy.write_bytes(wanted)
 
 
 def main() -> None:
-    definition, prefix, *moved = (Path(os.path.abspath(word)) for word in sys.argv[1:])
+    words = [word for word in sys.argv[1:] if word != "--test-tools"]
+    definition, prefix, *moved = (Path(os.path.abspath(word)) for word in words)
     try:
         if not is_ours_or_empty(definition, prefix):
             sys.exit(
@@ -160,7 +185,7 @@ def main() -> None:
         sys.exit(f"Cannot set up {prefix}: {error.strerror}. Set FQBENCH_ENV to another folder.")
     with lock:
         try:
-            update(definition, prefix, moved[0] if moved else prefix)
+            update(definition, prefix, moved[0] if moved else prefix, words != sys.argv[1:])
             return
         except subprocess.CalledProcessError as error:
             cause = f"{Path(error.cmd[0]).name} failed, as it says above. {NEEDS}"

@@ -1,6 +1,8 @@
 """./just makes, upgrades and recovers its own environment, and leaves anyone else's alone."""
 
 import ast
+import re
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -31,6 +33,7 @@ packages["base"] = {{
     "bin/just": "#!/bin/sh\\necho started",
     "lib/pkgconfig/python3.pc": f"prefix={{prefix}}\\n",
     "{SITE}/README.txt": "",
+    "x86_64-conda-linux-gnu/sysroot/usr/lib64/locale/locale-archive": "",
 }}
 for name, files in packages.items():
     for path, text in files.items():
@@ -45,7 +48,7 @@ for name, files in packages.items():
 
 
 def define(checkout, *packages):
-    listed = "".join(f"  - {name}\n" for name in packages)
+    listed = "".join(f"  - {name}\n" for name in packages) + "  # Tests and checks\n  - linter\n"
     (checkout / "environment.yml").write_text(f"{HEADING}dependencies:\n{listed}")
 
 
@@ -77,7 +80,10 @@ def tools(tmp_path):
 
 @pytest.fixture
 def just(checkout, tools, tmp_path):
-    return lambda root=checkout, **more: run(root / "just", tools=tools, cwd=tmp_path, **more)
+    def start(root=checkout, recipe="bench", **more):
+        return run(root / "just", recipe, tools=tools, cwd=tmp_path, **more)
+
+    return start
 
 
 @pytest.mark.parametrize(
@@ -113,6 +119,34 @@ def test_a_finished_environment_is_not_installed_again(just, tools, tmp_path):
     assert (tools / "micromamba.py.calls").read_text() == "install\n"
 
 
+def test_the_test_tools_are_added_when_a_recipe_first_needs_them(just, checkout, tools):
+    prefix = checkout / ".env"
+    just()
+    assert installed(prefix) == ["one", "two"] and not list(prefix.rglob("locale-archive"))
+    before = files(prefix)
+    assert "as it was" in just(recipe="test", FAULT="offline").stderr and files(prefix) == before
+    assert "Adding the linters" in just(recipe="test").stderr
+    assert installed(prefix) == ["linter", "one", "two"]
+    assert [just(recipe=name).stderr for name in ("lint", "bench", "test")] == [""] * 3
+
+
+def test_an_interrupted_addition_is_mended_by_any_recipe(just, checkout):
+    just()
+    assert "is unfinished" in just(recipe="test", FAULT="full").stderr
+    assert just().stdout == "started\n"
+    assert (checkout / ".env/conda-meta/one.json").read_text().endswith("}")
+
+
+def test_every_recipe_that_runs_a_test_tool_asks_for_them():
+    text = "\n".join(path.read_text() for path in (ROOT / "justfile", *ROOT.glob("recipes/*")))
+    needy = re.findall(r"(?m)^([\w-]+).*:.*\n    @?(?:pytest|scripts/lint)", text)
+    listed = re.search(r"in (.*)\) tools=--test-tools", (ROOT / "just").read_text())[1]
+    assert sorted(needy) == sorted(listed.split(" | "))
+    read_specs = runpy.run_path(ROOT / "scripts/create_environment.py")["read_specs"]
+    light, whole = (" ".join(read_specs(ROOT / "environment.yml", x)) for x in (False, True))
+    assert "gcc=" in light and "pytest=" not in light and "pytest=" in whole
+
+
 @pytest.mark.parametrize("marked", [True, False], ids=["ours", "the release's"])
 def test_an_upgrade_replaces_the_packages_and_nothing_else(just, checkout, marked):
     prefix = checkout / ".env"
@@ -135,7 +169,7 @@ def test_an_upgrade_without_a_network_leaves_the_old_environment(just, checkout)
     define(checkout, "three")
     done = just(FAULT="offline")
     assert done.returncode and "micromamba failed" in done.stderr and "as it was" in done.stderr
-    assert files(checkout / ".env") == before
+    assert files(checkout / ".env") == before and "./just container bench" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -205,7 +239,7 @@ def test_the_lock_can_be_taken_over_nfs(checkout, tools, tmp_path):
 OLD_PYTHON = """
 import asyncio, runpy, shutil, subprocess, sys, tempfile, types
 
-async def solve(channels, specs, virtual_packages):
+async def solve(channels, specs, locked_packages, virtual_packages):
     return specs
 
 async def install(records, target_prefix, show_progress=True):
