@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from fqbench.cli.bench_options import add_bench_options, spec_from, stored_spec
+from fqbench.cli.hints import hints
 from fqbench.cli.running import show_inferred
 from fqbench.cluster.merge import Part, merge
 from fqbench.plan.lineup import line_up
@@ -165,5 +166,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not before and (after := _stamp(out)) and not after[0]:
             out.resolve().unlink()  # This run made it, and wrote nothing.
     code = _show([results], out, arguments)
+    for hint in hints(lineup, results):
+        print(hint, file=sys.stderr)
     _advise(results, out, spec)
     return code or (2 if left_out else 0)
