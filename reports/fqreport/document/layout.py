@@ -1,5 +1,6 @@
 """What the sections of a report share: the grid that becomes a table, and its usual entries."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -52,6 +53,12 @@ def _bearers(some: Sequence[Reading], among: Sequence[Reading]) -> str:
     if any(r.cell.contestant in contestants and r.cell.trace not in traces for r in others):
         return f"{names} ({listed((reading.cell.trace for reading in some), 4)})"
     return names
+
+
+def _daggers(handicaps: Iterable[tuple[str, str]]) -> list[str]:
+    """`† flint, ntl: ...`, a line for each handicap."""
+    groups = grouped(dict.fromkeys(handicaps), lambda pair: pair[1])
+    return [f"† {', '.join(name for name, _ in own)}: {text}" for text, own in groups.items()]
 
 
 def _causes(doubts: Iterable[Reading], name: Callable[[Reading], str]) -> str:
@@ -265,12 +272,20 @@ class View:
         """Those of the libraries in these tables that no block spells out."""
         shown = [e.reading for table in tables for e in table.entries if e.reading]
         told = {note for table in tables for block in table.blocks for note in block.notes}
-        return [
-            f"† {library}: {handicap}"
+        return _daggers(
+            (library, handicap)
             for library in dict.fromkeys(reading.library for reading in shown)
             for handicap in self.handicaps(library)
             if f"† {handicap}" not in told
-        ]
+        )
+
+    def daggers(self, readings: Iterable[Reading]) -> list[str]:
+        """Every handicap of those cells and of their libraries."""
+        return _daggers(
+            (each.library, handicap)
+            for each in readings
+            for handicap in (*self.handicaps(each.library), *own_handicaps(each.cell))
+        )
 
     def notes(self, tables: Sequence[Table]) -> tuple[str, ...]:
         """The handicaps, and the notes of the cells in those tables."""
@@ -289,15 +304,9 @@ class View:
         heads = [row.head for block in table.blocks for row in block.rows]
         texts = " ".join([*table.columns, *heads, *(e.text + " " + e.label for e in table.entries)])
         notes = [*self.notes([table])]
-        for library in self.standings.libraries:
-            if f"{library}†" in texts:
-                own = (r for r in self.standings.readings if r.library == library)
-                slowed = [
-                    *self.handicaps(library),
-                    *(x for r in own for x in own_handicaps(r.cell)),
-                ]
-                told = " ".join(notes)
-                notes += [f"† {library}: {x}" for x in dict.fromkeys(slowed) if x not in told]
+        shown = {entry.reading.library for entry in table.entries if entry.reading}
+        named = set(re.findall(r"([^\s†]+)†", texts)) - shown
+        notes += self.daggers(each for each in self.standings.readings if each.library in named)
         notes += [note for note in section.notes if note.startswith(CREDIT)]
         return replace(section, items=(), plots=(), bars=(), tables=(table,), notes=tuple(notes))
 

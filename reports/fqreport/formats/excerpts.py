@@ -14,6 +14,7 @@ from fqreport.formats.escaping import printable
 from fqreport.sections.bars import chart
 from fqreport.sections.compose import compose
 from fqreport.sections.opening import opening
+from fqreport.sections.problems import no_quiet
 
 TABLE_FORMATS = ("table", "md", "latex")
 FIGURE_FORMATS = ("svg", "pdf")
@@ -41,7 +42,13 @@ class Excerpts:
     def table(self, text: str, format: str, fragment: bool = False) -> str:
         if format not in TABLE_FORMATS:
             raise ResultsError(f"--table goes with the formats table, md and latex, not {format}")
-        name = naming.choose("--table", text, self.tables)
+        try:
+            name = naming.choose("--table", text, self.tables)
+        except ResultsError as error:
+            if not no_quiet(self._view.standings):
+                raise
+            cause = "the machine was never quiet, so there are no margins or winners"
+            raise ResultsError(f"{error}; {cause} until bench --resume measures again") from None
         section, table = self.tables[name]
         if format == "latex":
             made = latex.fragment(self._view, section, table, self._unit, name)

@@ -18,7 +18,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from fqcore.records import Results
-from fqreport.analysis.conclusions import Reading, own_handicaps
+from fqreport.analysis.conclusions import Reading
 from fqreport.analysis.sizes import size_name
 from fqreport.analysis.standings import Contest, Standings, grouped
 from fqreport.document.layout import View
@@ -186,12 +186,8 @@ def _panels(view: View, unit: Unit) -> list[Callable[[Axes], None]]:
 
 
 def _caption(view: View, readings: Sequence[Reading], columns: int = 1) -> list[str]:
-    standings, names = view.standings, dict.fromkeys(each.library for each in readings)
-    parts = compose.machines(standings)
-    parts += [f"† {name}: {text}" for name in names for text in view.handicaps(name)]
-    parts += dict.fromkeys(
-        f"† {each.library}: {text}" for each in readings for text in own_handicaps(each.cell)
-    )
+    standings = view.standings
+    parts = [*compose.machines(standings), *view.daggers(readings)]
     if any(reading.looped for reading in readings):
         parts.append(f"loop: {LOOPED}.")
     if any(reading.bounded for reading in readings):

@@ -25,6 +25,8 @@ WIDEST_HEAD = 45
 PAGE_ROWS = 56
 PAPER_LINE = 115  # In someone else's document, where it may be shrunk.
 TALL = 30  # Rows. A longer fragment has smaller type, to leave room for its notes.
+FLOAT_ROWS = 58  # In that type, on a page of the class article.
+NOTES_PER_ROW = 125  # Characters of notes that take the height of one such row.
 NARROW = 2.0  # Per cent. A fragment gives only wider intervals one by one.
 INTERVALS = "A figure is followed by the larger half of its 95% interval, as a share of the figure."
 
@@ -49,21 +51,21 @@ def _cell(entry: Entry, unit: Unit, keys: dict[str, str], least: float) -> str:
     if entry.mark:
         text = (r"$=$\," if entry.mark == "tie" else "") + rf"\textbf{{{text}}}"
     if entry.label:
-        text += rf"\textsuperscript{{{keys[entry.label]}}}"
+        text += rf"\smash{{\textsuperscript{{{keys[entry.label]}}}}}"
     if error := _error(entry, unit, least):
         text += rf"\,{{\tiny$\pm${latex(error)}}}"
     return latex(prefix(entry)) + text
 
 
-def _pages(table: Table) -> list[list[Block]]:
+def _pages(table: Table, most: int) -> list[list[Block]]:
     """The blocks, cut so that each table fits a page. Unlike longtable, this needs one pass."""
     pages: list[list[Block]] = [[]]
     used = 0
     for block in table.blocks:
-        for start in range(0, len(block.rows), PAGE_ROWS // 2):
-            rows = block.rows[start : start + PAGE_ROWS // 2]
+        for start in range(0, len(block.rows), most // 2):
+            rows = block.rows[start : start + most // 2]
             needed = 1 + len(block.notes) + sum(1 + len(row.head) // WIDEST_HEAD for row in rows)
-            if used and used + needed > PAGE_ROWS:
+            if used and used + needed > most:
                 pages.append([])
                 used = 0
             pages[-1].append(Block(block.title, block.notes, rows))
@@ -103,8 +105,8 @@ def _labels(blocks: Iterable[Block], keys: dict[str, str]) -> str:
     return "; ".join(rf"\textsuperscript{{{key}}}\,{latex(text)}" for key, text in used.items())
 
 
-def _pieces(table: Table, unit: Unit, line: int, least: float = 0) -> list[Table]:
-    """Each fits that many characters across, and a page."""
+def _pieces(table: Table, unit: Unit, line: int, most: int, least: float = 0) -> list[Table]:
+    """Each fits that many characters across, and that many rows."""
     rows = [row for block in table.blocks for row in block.rows]
     stub = min(WIDEST_HEAD, max(len(row.head) for row in rows))
     widths = [
@@ -112,7 +114,9 @@ def _pieces(table: Table, unit: Unit, line: int, least: float = 0) -> list[Table
         for number, title in enumerate(table.columns)
     ]
     parts = (table.part(columns) for columns in narrowing.parts(widths, line - stub))
-    return [replace(p, blocks=tuple(blocks)) for p in parts if p.blocks for blocks in _pages(p)]
+    return [
+        replace(p, blocks=tuple(blocks)) for p in parts if p.blocks for blocks in _pages(p, most)
+    ]
 
 
 def _width(entry: Entry, unit: Unit, least: float) -> int:
@@ -126,7 +130,7 @@ def _caption(section: Section, table: Table, unit: Unit) -> str:
 
 def _table(section: Section, table: Table, unit: Unit) -> list[str]:
     lines, keys = [], narrowing.keys(table)
-    for piece in _pieces(table, unit, LINE):
+    for piece in _pieces(table, unit, LINE, PAGE_ROWS):
         lines += [
             r"\begin{table}[H]\centering\footnotesize",
             rf"\caption{{{latex(_caption(section, table, unit))}}}\smallskip",
@@ -153,12 +157,12 @@ def _height(table: Table) -> int:
     return 2 + sum(1 + len(block.notes) + len(block.rows) for block in table.blocks)
 
 
-def _floats(pieces: Sequence[Table]) -> list[list[Table]]:
+def _floats(pieces: Sequence[Table], most: int) -> list[list[Table]]:
     """As many pieces in each as a page holds."""
     floats: list[list[Table]] = []
-    used = PAGE_ROWS
+    used = most
     for piece in pieces:
-        if used + _height(piece) > PAGE_ROWS:
+        if used + _height(piece) > most:
             floats.append([])
             used = 0
         floats[-1].append(piece)
@@ -166,8 +170,15 @@ def _floats(pieces: Sequence[Table]) -> list[list[Table]]:
     return floats
 
 
+def _without_handicaps(block: Block) -> Block:
+    """They go under the table, where libraries that share one share a line."""
+    kept = tuple(note for note in block.notes if not note.startswith("†"))
+    return Block(block.title + "†" * (kept != block.notes), kept, block.rows)
+
+
 def fragment(view: View, section: Section, table: Table, unit: Unit, name: str) -> str:
     """A float with a caption and a label. Only a table too long for a page continues in another."""
+    table = replace(table, blocks=tuple(map(_without_handicaps, table.blocks)))
     alone, keys = view.excerpt(section, table), narrowing.keys(table)
     terms = view.glossary.explain(table, known=(*OPERATIONS, "contest", SMALL_PRINT))
     notes = [_setting(view.standings), as_paragraph(terms, bold=True)]
@@ -177,14 +188,17 @@ def fragment(view: View, section: Section, table: Table, unit: Unit, name: str) 
         notes.append(f"95% intervals are within ±{widest}%{rest}.")
     notes += [f"{note.rstrip('.')}." for note in alone.notes]
     lines = [r"% Needs \usepackage{booktabs}. With graphicx too, it shrinks to fit the line."]
-    for number, pieces in enumerate(_floats(_pieces(table, unit, PAPER_LINE, NARROW))):
+    small_print = sum(map(len, (*notes, *keys)))
+    most = max(TALL, FLOAT_ROWS - small_print // NOTES_PER_ROW)
+    for number, pieces in enumerate(_floats(_pieces(table, unit, PAPER_LINE, most, NARROW), most)):
+        tall = sum(map(_height, pieces)) > TALL
         caption = _caption(section, table, unit) + " Continued." * bool(number)
         lines += [
             r"\begin{table}[tbp]",
             r"\centering\setlength{\tabcolsep}{3pt}\providecommand{\resizebox}[3]{#3}",
             rf"\caption{{{latex(caption)}}}",
             rf"\label{{tab:{name}{f'-{number + 1}' * bool(number)}}}\smallskip",
-            r"\scriptsize" if sum(map(_height, pieces)) > TALL else r"\footnotesize",
+            r"\scriptsize" if tall else r"\footnotesize",
         ]
         for piece in pieces:
             lines.append(r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%")
@@ -192,7 +206,8 @@ def fragment(view: View, section: Section, table: Table, unit: Unit, name: str) 
             lines[-1] += r"}\par\smallskip"
         labels = _labels((block for piece in pieces for block in piece.blocks), keys)
         told = [f"{labels}."] * bool(labels) + [latex(note) for note in notes if not number]
-        lines += [r"\parbox{\linewidth}{\scriptsize\raggedright", *filter(None, told), "}"]
+        size = r"\tiny" if tall else r"\scriptsize"
+        lines += [rf"\parbox{{\linewidth}}{{{size}\raggedright", *filter(None, told), "}"]
         lines.append(r"\end{table}")
     return "\n".join(lines) + "\n"
 

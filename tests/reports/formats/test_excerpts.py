@@ -8,9 +8,12 @@ from xml.etree import ElementTree
 import pytest
 
 import fqbench as api
+from fqcore.records import LibraryInfo
 from fqreport.document.units import CYCLES
+from fqreport.errors import ResultsError
 from fqreport.formats.escaping import latex
 from fqreport.formats.excerpts import Excerpts
+from reports.analysis.test_bounds import spoilt
 from support.made_up import arrays, hostile, paper, results, timed, write
 
 
@@ -46,6 +49,21 @@ def test_a_fragment_is_one_float_that_stands_alone(fqbench, run):
 )  # fmt: skip
 def test_a_formula_has_minus_signs_and_a_name_has_hyphens(text, minuses):
     assert latex(text).count("$-$") == minuses
+
+
+def test_each_dagger_in_a_table_is_explained_though_handicaps_read_alike():
+    texts = {"ntl": "its GMP is generic", "gmp": "is generic", "flint": "its GMP is generic"}
+    libraries = tuple(LibraryInfo(name, name, handicaps=(text,)) for name, text in texts.items())
+    rivals = dict(zip(("add", "sub", "mul"), texts, strict=True))
+    cells = [timed(f"{x}/a", 9, op) for op, name in rivals.items() for x in ("fq", name)]
+    text = Excerpts([results(*cells, libraries=libraries)], False, CYCLES).table("margins", "md")
+    assert "† ntl, flint: its GMP is generic" in text and "† gmp: is generic" in text
+
+
+def test_a_table_that_a_busy_machine_has_cost_says_so():
+    parts = Excerpts([results(*spoilt(paper()))], False, CYCLES)
+    with pytest.raises(ResultsError, match="never quiet"):
+        parts.table("prime-margins", "latex")
 
 
 def test_every_listed_name_can_be_chosen(fqbench, run):
@@ -88,7 +106,15 @@ def test_a_bad_request_gets_one_message(fqbench, run, words, message):
 def test_fragments_compile_in_a_plain_article(run, tmp_path, packages):
     api.report(run, table="prime-operations", fragment=True, out=tmp_path / "one.tex")
     (tmp_path / "odd.tex").write_text(Excerpts([hostile()], False, CYCLES).fragments())
-    body = r"\input{one}\clearpage\typeout{The rest}\input{odd}"
+    crowd = [
+        timed(f"library{n}/variant-{k}-of-library-{n}", 50 + n, trace, f"p{k}w")
+        for n in range(9)
+        for k in range(1, 6)
+        for trace in ("add", "sub", "sqr", "mul", "inv")
+    ]
+    parts = Excerpts([results(*crowd)], False, CYCLES)
+    (tmp_path / "tall.tex").write_text(parts.table("prime-operations", "latex", fragment=True))
+    body = r"\input{one}\input{tall}\clearpage\typeout{The rest}\input{odd}"
     preamble = rf"\documentclass{{article}}\usepackage{{{packages}}}"
     (tmp_path / "a.tex").write_text(rf"{preamble}\begin{{document}}{body}\end{{document}}")
     command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error", "a"]
