@@ -51,15 +51,18 @@ def figures(sections: Sequence[Section]) -> dict[str, tuple[Section, Plot | Bars
 
 
 def choose(option: str, text: str, named: Collection[str]) -> str:
-    """The name itself, or the only one that has all the words of the text."""
+    """The name itself, or the only one that has all the words of the text, modes aside."""
     if text.lower() in named:
         return text.lower()
     wanted = _words(text)
     if "-".join(wanted) in named:
         return "-".join(wanted)
     fitting = [name for name in named if wanted and set(wanted) <= set(name.split("-"))]
+    plain = {re.sub("(-throughput|-fused)+$", "", name) for name in fitting}
     if len(fitting) == 1:
         return fitting[0]
+    if len(plain) == 1 and plain <= set(fitting):
+        return plain.pop()
     if fitting:
         some = ", ".join(fitting[:12]) + ", ..." * (len(fitting) > 12)
         raise ResultsError(f"{option} {text}: it could be {some}")

@@ -118,6 +118,7 @@ class Glossary:
         found = {OURS: GENERATED}
         for name in dict.fromkeys(c.trace.partition(":")[0] for c in self._standings.contests):
             title = self.trace(name)
+            title = title.replace("NTT", "number-theoretic transform")
             found[name] = title.lower() if title[1:].islower() else title
         for name, cell in self.fields.items():
             about = self._told.get(("field", name), "")

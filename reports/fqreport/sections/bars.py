@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from fqreport.analysis.sizes import is_array
 from fqreport.analysis.standings import Contest
 from fqreport.document.layout import View
 from fqreport.document.model import Bar, Bars
@@ -47,9 +46,7 @@ def chart(view: View, contest: Contest) -> Bars:
     near = [each for each in figures if each.cycles <= LONGEST * figures[0].cycles]
     reach = max(each.cycles_hi for each in (near if len(near) > 1 else figures[:2]))
     title = f"{view.standings.prefix(contest.run)}{contest.trace} over {contest.field}"
-    work = str(contest.cell.size) if is_array(contest.cell) else contest.trace
-    name = work if contest.cell.category == "workload" else f"{work} {contest.field}"
-    return Bars(contest, title, tuple(groups.items()), reach, name)
+    return Bars(contest, title, tuple(groups.items()), reach, f"{contest.trace} {contest.field}")
 
 
 def charts(view: View, contests: Sequence[Contest]) -> tuple[Bars, ...]:

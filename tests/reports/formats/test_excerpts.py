@@ -9,6 +9,7 @@ import pytest
 
 import fqbench as api
 from fqcore.records import LibraryInfo
+from fqreport.document.naming import choose
 from fqreport.document.units import CYCLES
 from fqreport.errors import ResultsError
 from fqreport.formats.escaping import latex
@@ -72,6 +73,24 @@ def test_every_listed_name_can_be_chosen(fqbench, run):
     parts = Excerpts([results(*paper(), *arrays())], False, CYCLES)
     texts = {parts.table(name, "table") for name in parts.tables}
     assert len(texts) == len(parts.tables) > 8
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("w", "w-p4w"), ("w throughput", "w-p4w-throughput"), ("p4w", None)],
+)
+def test_a_few_words_choose_a_name_in_the_usual_mode(text, name):
+    names = ["w-p4w", "w-p4w-throughput", "w-p4w-fused", "mul-p4w"]
+    if name:
+        assert choose("--figure", text, names) == name
+    else:
+        with pytest.raises(ResultsError):
+            choose("--figure", text, names)
+
+
+def test_an_array_task_at_one_size_has_bars():
+    parts = Excerpts([results(*arrays())], False, CYCLES)
+    assert b"matmul:8 over babybear" in parts.figure("matmul:8 babybear", "svg")
 
 
 def test_a_figure_is_one_picture(fqbench, run, tmp_path):

@@ -1,5 +1,6 @@
 """The page and the history, driven in Chromium."""
 
+import itertools
 import random
 import re
 import shutil
@@ -10,7 +11,8 @@ from fqcore.records import ONLY_CALLED, LibraryInfo
 from fqreport.document.units import Unit
 from fqreport.formats import page
 from fqreport.site import pages
-from reports.analysis.test_bounds import random_run, spoilt
+from reports.analysis.test_bounds import itertools
+import random_run, spoilt
 from support.made_up import (
     HEADER,
     HOSTILE,
@@ -104,13 +106,21 @@ def run_of(name):
     }[name]
 
 
-@pytest.mark.parametrize("size", [(390, 844), (1280, 720)], ids=["phone", "laptop"])
+SCREENS = {"phone": (390, 844), "laptop": (1280, 720)}
+QUICK = {("primes", "phone"), ("arrays", "phone"), ("one adapter", "laptop")}
+
+
 @pytest.mark.parametrize(
-    "name", ["primes", "arrays", "one adapter", pytest.param("all", marks=pytest.mark.sweep)]
+    ("name", "screen"),
+    [
+        pytest.param(*case, marks=[pytest.mark.sweep] * (case not in QUICK))
+        for case in itertools.product(("primes", "arrays", "one adapter", "all"), SCREENS)
+    ],
 )
 def test_the_first_screen_has_the_answer_and_a_picture_and_nothing_is_clipped(
-    browser, tmp_path, name, size
+    browser, tmp_path, name, screen
 ):
+    size = SCREENS[screen]
     browser.emulate(*size)
     (tmp_path / "page.html").write_text(page.render([run_of(name)]))
     browser.open(tmp_path / "page.html")
