@@ -11,8 +11,7 @@ from fqcore.records import ONLY_CALLED, LibraryInfo
 from fqreport.document.units import Unit
 from fqreport.formats import page
 from fqreport.site import pages
-from reports.analysis.test_bounds import itertools
-import random_run, spoilt
+from reports.analysis.test_bounds import random_run, spoilt
 from support.made_up import (
     HEADER,
     HOSTILE,
