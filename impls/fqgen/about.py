@@ -9,6 +9,14 @@ from fqgen.request import Binary, FieldSpec, Prime, Tower
 
 LICENCE = "This file is yours to use for any purpose, with no conditions and no warranty."
 _CONSTANT_TIME = "The running time is independent of elements, if that of the multiplier is."
+_LANES = (
+    "An element holds {} independent ones, whose bytes lie in a row. A bit, given or returned, is "
+    "a mask whose bit i is for lane i."
+)
+_LAZY = (
+    "An element has magnitude 1, unless a lazy function gave it more. Only a function that names "
+    "a magnitude accepts more than 1."
+)
 
 
 def opening(kernel: Kernel, field: FieldSpec) -> list[str]:
@@ -17,6 +25,8 @@ def opening(kernel: Kernel, field: FieldSpec) -> list[str]:
         f"Arithmetic in {_describe(field)}.",
         f"Variant {kernel.name}: {kernel.summary.rstrip('.')}.",
         f"NOT constant-time: {leaky}." if leaky else _CONSTANT_TIME,
+        *[_LANES.format(kernel.lanes)] * (kernel.lanes > 1),
+        *[_LAZY] * ("carry" in kernel.extras),
     ]
 
 

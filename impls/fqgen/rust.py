@@ -78,7 +78,7 @@ def _held(each: Module, name: str, *arguments: list[int]) -> list[int]:
 def _elements(each: Module, values: Mapping[str, int]) -> dict[str, list[int]]:
     size = each.constants["BYTES"]
     found = {k: _held(each, "from_bytes", [*v.to_bytes(size, "little")]) for k, v in values.items()}
-    return {"ONE": _held(each, "one"), **found} if "one" in each.exports else found
+    return {"ONE": _held(each, "one"), **found}
 
 
 def _banner(kernel: Kernel, field: FieldSpec, command: str, traits: str | None) -> str:

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from fqgen.algorithms.comparison import all_nought
+from fqgen.algorithms.comparison import all_nought, each_lane, lane_bits
 from fqgen.arith.digits import read_bytes
 from fqgen.fields.binary.base import BinaryField
 from fqgen.fields.field import AnyField
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Function
 from fqgen.ir.places import Place, table
-from fqgen.ir.types import INT, U8, U64, UNSIGNED
-from fqgen.ir.values import Value, Words, split, word_count
+from fqgen.ir.types import INT, U8, U64
+from fqgen.ir.values import Index, Value, Words, split, word_count
 
 
 def _coordinates(field: AnyField) -> tuple[str, int, int]:
@@ -40,23 +40,29 @@ def _shortened(field: AnyField, code: Builder, k: Value) -> Value:
 
 def _set_u64(field: AnyField, code: Builder, r: Place, k: Value) -> None:
     (encoding, count, size), k = _coordinates(field), _shortened(field, code, k)
-    code.clear(data := code.local("bytes", U8, count * size))
-    for i in range(min(8, size)):
-        code.store(data[i], code.convert(k >> 8 * i, U8))
+    code.clear(data := code.local("bytes", U8, count * size * field.lanes))
+    for lane in each_lane(field, code):
+        for i in range(min(8, size)):
+            code.store(data[lane * count * size + i], code.convert(k >> 8 * i, U8))
     field.call(code, f"from_{encoding}", r, data)
 
 
 def _is_odd(field: AnyField, code: Builder, a: Place) -> Words:
     encoding, count, size = _coordinates(field)
-    field.call(code, f"to_{encoding}", data := code.local("bytes", U8, count * size), a)
-    if count == 1:
-        return [code.convert(code.load(data[0]) & 1, INT)]
-    sign = code.cell("sign", 0, U8)
-    for i in code.loop(count, downwards=True):
-        part = data.onward(i * size)
-        low = code.load(part[0])
-        code.store(sign, low & 1 | all_nought(code, part, size, low) & code.load(sign))
-    return [code.convert(code.load(sign, 1), INT)]
+    data = code.local("bytes", U8, count * size * field.lanes)
+    field.call(code, f"to_{encoding}", data, a)
+
+    def bit_of(lane: Index) -> Value:
+        if count == 1:
+            return code.load(data[lane * size]) & 1
+        sign = code.cell("sign", 0, U8)
+        for i in code.loop(count, downwards=True):
+            part = data.onward((lane * count + i) * size)
+            low = code.load(part[0])
+            code.store(sign, low & 1 | all_nought(code, part, size, low) & code.load(sign))
+        return code.load(sign, 1)
+
+    return [code.convert(lane_bits(field, code, bit_of), INT)]
 
 
 def _cneg(field: AnyField, code: Builder, r: Place, a: Place, bit: Value) -> None:
@@ -65,33 +71,41 @@ def _cneg(field: AnyField, code: Builder, r: Place, a: Place, bit: Value) -> Non
 
 
 def _from_bytes_checked(field: AnyField, code: Builder, r: Place, source: Place) -> Words:
-    word, size = field.integer_word, field.byte_count
+    word, size = field.integer_word.scalar, field.byte_count
     count = word_count(256**size - 1, word.bits)
     most = table("largest", word, split(field.order - 1, word.bits, count))
-    words, borrow = read_bytes(code, source, size, word), code.cell("borrow", 0, word)
-    with code.using(word):
-        for i in code.loop(count):
-            x, y = code.load(most[i]), code.load(words[i])
-            code.store(borrow, code.chain("-", [x], [y], "bit", code.load(borrow, 1))[1])
-    valid = code.convert(code.load(borrow, 1), UNSIGNED) ^ 1
+
+    def bit_of(lane: Index) -> Value:
+        words = read_bytes(code, source.onward(lane * size), size, word)
+        borrow = code.cell("borrow", 0, word)
+        with code.using(word):
+            for i in code.loop(count):
+                x, y = code.load(most[i]), code.load(words[i])
+                code.store(borrow, code.chain("-", [x], [y], "bit", code.load(borrow, 1))[1])
+        return code.load(borrow, 1)
+
+    valid = lane_bits(field, code, bit_of) ^ 2**field.lanes - 1
     field.call(code, "from_bytes", r, source)
     field.call(code, "select", r, field.local(code, "zero", 0), r, valid)
     return [code.convert(valid, INT)]
 
 
-def _reverse(code: Builder, target: Place, source: Place, size: int) -> None:
-    for i in code.loop(size):
-        code.store(target[i], code.load(source[size - 1 - i]))
+def _reverse(field: AnyField, code: Builder, target: Place, source: Place) -> None:
+    size = field.byte_count
+    for lane in each_lane(field, code):
+        for i in code.loop(size):
+            code.store(target[lane * size + i], code.load(source[lane * size + (size - 1 - i)]))
 
 
 def _from_bytes_be(field: AnyField, code: Builder, r: Place, source: Place) -> None:
-    _reverse(code, data := code.local("little", U8, field.byte_count), source, field.byte_count)
+    _reverse(field, code, data := code.local("little", U8, field.byte_count * field.lanes), source)
     field.call(code, "from_bytes", r, data)
 
 
 def _to_bytes_be(field: AnyField, code: Builder, target: Place, a: Place) -> None:
-    field.call(code, "to_bytes", data := code.local("little", U8, field.byte_count), a)
-    _reverse(code, target, data, field.byte_count)
+    data = code.local("little", U8, field.byte_count * field.lanes)
+    field.call(code, "to_bytes", data, a)
+    _reverse(field, code, target, data)
 
 
 def _wipe(_: AnyField, code: Builder, a: Place) -> None:

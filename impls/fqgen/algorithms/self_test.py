@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 
 from fqgen.arith.carryless.polynomials import multiply
 from fqgen.fields.binary.base import BinaryField
@@ -46,9 +47,10 @@ def _answers(field: AnyField) -> Iterator[list[int]]:
 
 def _mismatch(field: AnyField) -> Function:
     def program(code: Builder, a: Place, right: Place) -> Words:
-        field.call(code, "to_bytes", data := code.local("bytes", U8, field.byte_count), a)
+        size = field.byte_count * field.lanes
+        field.call(code, "to_bytes", data := code.local("bytes", U8, size), a)
         found = code.cell("found", 0, U8)
-        for i in code.loop(field.byte_count):
+        for i in code.loop(size):
             code.store(found, code.load(found) | code.load(data[i]) ^ code.load(right[i]))
         return [code.convert(code.load(found), UNSIGNED)]
 
@@ -63,10 +65,11 @@ class _Round:
     ) -> None:
         self.field, self.functions, self.code, self.answers = field, functions, code, answers
         self.mismatch, self.wrong = _mismatch(field), code.value(0)
+        self.yes = 2**field.lanes - 1  # In every lane.
         self.a, self.b, self.r, self.t = (field.local(code, name) for name in "abrt")
 
     def row(self, name: str) -> Place:
-        return self.answers.onward(_ROWS.index(name) * self.field.byte_count)
+        return self.answers.onward(_ROWS.index(name) * self.field.byte_count * self.field.lanes)
 
     def call(self, name: str, *arguments: Place | int) -> list[Value]:
         return self.code.call(self.functions[name], *arguments)
@@ -89,28 +92,28 @@ class _Round:
     def arithmetic(self) -> None:
         a, b, r, t, code = self.a, self.b, self.r, self.t, self.code
         self.call("from_bytes", a, self.row("a"))
-        self.returns(1, "from_bytes_checked", b, self.row("b"))
+        self.returns(self.yes, "from_bytes_checked", b, self.row("b"))
         for name in ("add", "sub", "mul"):
             self.gives(name, name, a, b)
         for name in ("neg", "sqr"):
             self.gives(name, name, a)
-        self.gives("pow", "pow", a, table("exponent", U8, [_EXPONENT]), 1)
         self.gives("small", "set_u64", _SMALL)
         for bit in (0, 1):
-            self.gives("ab"[bit], "select", a, b, bit)
-            self.gives(("a", "neg")[bit], "cneg", a, bit)
+            self.gives("ab"[bit], "select", a, b, bit * self.yes)
+            self.gives(("a", "neg")[bit], "cneg", a, bit * self.yes)
         self.call("from_bytes", t, self.row("mul"))
         self.call("inv", r, b)
         self.times(t, "a")
         for bit, rows in ((0, "ab"), (1, "ba"), (1, "ab")):
-            self.call("cswap", a, b, bit)
+            self.call("cswap", a, b, bit * self.yes)
             self.holds(a, rows[0])
             self.holds(b, rows[1])
         code.store(t, code.load(a))
-        self.returns(1, "equal", a, t)
+        self.returns(self.yes, "equal", a, t)
         self.returns(0, "equal", a, b)
 
-    def root(self) -> None:
+    def powers(self) -> None:
+        self.gives("pow", "pow", self.a, table("exponent", U8, [_EXPONENT]), 1)
         self.call("from_bytes", self.t, self.row("sqr"))
         if "legendre" in self.functions:
             self.returns(1, "legendre", self.t)
@@ -138,15 +141,19 @@ class _Round:
 
 def self_test(field: AnyField, functions: Mapping[str, Callee]) -> Function:
     size, rounds = field.byte_count, list(_answers(field))
-    data = b"".join(answer.to_bytes(size, "little") for each in rounds for answer in each)
+    data = b"".join(
+        rounds[(first + lane) % len(rounds)][row].to_bytes(size, "little")
+        for first, row, lane in product(range(len(rounds)), range(len(_ROWS)), range(field.lanes))
+    )
 
     def program(code: Builder) -> Words:
         wrong = code.cell("wrong", 0, UNSIGNED)
         for i in code.loop(len(rounds)):
-            answers = table("known_answers", U8, data).onward(i * (len(_ROWS) * size))
+            answers = table("known_answers", U8, data).onward(i * (len(data) // len(rounds)))
             checks = _Round(field, functions, code, answers)
             checks.arithmetic()
-            checks.root()
+            if "pow" in functions:
+                checks.powers()
             checks.extras()
             code.store(wrong, code.load(wrong) | checks.wrong)
         return [code.convert(code.apply("equal", code.load(wrong), 0), INT)]

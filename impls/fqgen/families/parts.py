@@ -49,6 +49,8 @@ class Recorded(Kernel):
 def _derived(part: Part, spec: FieldSpec) -> dict[str, Callee]:
     """Each is constant-time if the functions that it calls are."""
     held, invert = part.field, part.functions["inv"]
+    if held.lanes > 1:
+        return {**comparisons(held), **conversions(held)}
     found: dict[str, Callee] = {
         "pow": conjugate_power(held) if isinstance(held, Quotient) else power(held),
         "batch_inv": batch_inverse(held, invert, equals_bit(held)),
@@ -64,7 +66,7 @@ def module(part: Part, spec: FieldSpec | None) -> Module:
     held, offers = part.field, (BASIC | part.field.offers) - part.withheld
     offers -= FOR_HARNESS if spec else set()
     functions = {name: held.function(name) for name in offers} | dict(part.functions)
-    if spec and held.lanes == 1:
+    if spec:
         functions |= _derived(part, spec)
         functions["self_test"] = self_test(held, functions)
     exports: dict[str, Definition] = {"elt": held.element}

@@ -125,7 +125,7 @@ class Layout(ABC):
 
     def _doc(self, name: str) -> str:
         doc, (accepts, _) = SIGNATURES[name].doc, self.magnitudes(name)
-        if name in ("select", "cswap") and self.lanes > 1:
+        if name in ("select", "cswap", "cneg") and self.lanes > 1:
             return f"{doc.rstrip('.')}. Bit i of `bit` is for lane i."
         if max(accepts) == 1:
             return doc

@@ -60,8 +60,10 @@ class Case:
 
     @property
     def derived(self):
-        if self.kernel.lanes > 1 or self.kernel.run_time_modulus:
+        if self.kernel.run_time_modulus:
             return frozenset()
+        if self.kernel.lanes > 1:
+            return SMALL_API
         return SMALL_API | {"pow", "batch_inv", *(("sqrt", "legendre") * (self.reference.p > 2))}
 
     @property

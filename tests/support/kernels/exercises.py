@@ -33,13 +33,16 @@ def script_for(case, rounds, most=None):
                 drill(script, rng)
         _walk(script, rng, invert=new and len(firsts) % 3 == 1)
     for number in _few(script, rng, rounds) if on[FEW] else ():
-        script.load(A, *[number] * script.lanes)
+        script.load(
+            A, number, *(rng.randrange(script.field.order) for _ in range(script.lanes - 1))
+        )
         for row in on[FEW]:
             _try(script, row, rng, A)
     if "batch_inv" in case.functions:
         _batches(script, rng)
     if "self_test" in case.functions:
-        script.call("self_test")
+        script.send("self_test")
+        script.expect(1, what="self_test")
     return script
 
 
@@ -66,6 +69,16 @@ def _few(script, rng, rounds):
     return [0, 1, f.order - 1, *([f.non_square] if f.p > 2 else []), *seeded, *squares]
 
 
+def _in_lanes(script, row, argument, rng):
+    """The other lanes of bytes that are read get draws of their own."""
+    if not isinstance(argument, list):
+        return argument
+    if "i" not in row.signature:
+        return argument * script.lanes
+    others = (rng.choice(row.draw(script.field, rng, a)) for a in script.elements[A][1:])
+    return argument + [data for ((data,),) in others]
+
+
 def _try(script, row, rng, second):
     """Calls a function on A and `second`. Its result may replace a copy of either."""
     letters = row.signature.lstrip("=")
@@ -80,9 +93,7 @@ def _try(script, row, rng, second):
             "r": iter([R]),
             "m": iter([rng.getrandbits(script.lanes)] if "m" in letters else ()),
             **dict.fromkeys("ax", (copies.get(each, each) for each in operands)),
-            **dict.fromkeys(
-                "knipoK", (x * script.lanes if isinstance(x, list) else x for x in others)
-            ),
+            **dict.fromkeys("knipoK", (_in_lanes(script, row, x, rng) for x in others)),
         }
         arguments = [next(sources[letter]) for letter in letters]
         script.call(row.name, *arguments)

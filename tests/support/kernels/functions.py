@@ -10,7 +10,7 @@ A signature has a letter for each argument.
     m       a secret mask. The meaning takes the lane's bit.
     i p     bytes that are read: secret, or public. A script passes a list of each lane's.
     o       bytes that are written. A script passes, and the meaning takes, how many a lane has.
-    =       comes first, for a function that returns an integer.
+    =       comes first, for a function that returns an integer. In a batch, that is a mask.
 
 A meaning takes the reference field and one lane's inputs, and gives the outputs. Where several
 elements are right, or the right one is slow to find, it gives a predicate.

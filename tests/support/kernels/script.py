@@ -77,6 +77,8 @@ class Script:
             self.elements[argument] = values
         elif letter == "W":
             self.wides[argument] = values
+        elif letter == "=" and self.lanes > 1:
+            self.expect(sum(bit << lane for lane, bit in enumerate(values)))
         elif letter == "R":
             self.elements.update(zip(argument, zip(*values, strict=True), strict=True))
         else:

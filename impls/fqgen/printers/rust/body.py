@@ -224,8 +224,8 @@ class _Body:
     def _store(self, _: Op, place: Place, x: Value) -> None:
         if isinstance(x.type, Word) and x.type.lanes > 1 and x.type != place.type:
             self.write(f"{self._as_vector(place, x.type)}.write_unaligned({self.spelt(x).whole});")
-        else:
-            self.write(f"{self.place(place).whole} = {self.spelt(x, place.type).whole};")
+        elif (target := self.place(place).whole) != (value := self.spelt(x, place.type).whole):
+            self.write(f"{target} = {value};")
 
     def _clear(self, _: Op, place: Place) -> None:
         self.write(f"{self.place(place).whole} = core::mem::zeroed();")

@@ -90,20 +90,8 @@ impl core::fmt::Debug for Elt {
 impl Elt {
     /// 0
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-"""
-_IN_ALL_LANES = """let bytes = Self::sub(self, other).to_bytes();
-        core::hint::black_box(bytes.iter().fold(0, |any, byte| any | byte)) == 0"""
-_OF_ONE_LANE = """\
-impl Elt {
     /// 1
     pub const ONE: Self = Self(kernel::ELT_ONE);
-
-    /// Replaces each element by its inverse, and keeps 0. It takes one inversion for every 32.
-    pub fn batch_inv_in_place(a: &mut [Self]) {
-        let start = a.as_mut_ptr().cast();
-        unsafe { kernel::batch_inv(start, start, a.len()) };
-    }
 }
 
 impl From<u64> for Elt {
@@ -124,6 +112,15 @@ impl<T: core::borrow::Borrow<Self>> core::iter::Product<T> for Elt {
     }
 }
 """
+_IN_PLACE = """\
+impl Elt {
+    /// Replaces each element by its inverse, and keeps 0. It takes one inversion for every 32.
+    pub fn batch_inv_in_place(a: &mut [Self]) {
+        let start = a.as_mut_ptr().cast();
+        unsafe { kernel::batch_inv(start, start, a.len()) };
+    }
+}
+"""
 _OF_WIDE = """\
 impl core::fmt::Debug for Wide {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
@@ -134,8 +131,7 @@ impl core::fmt::Debug for Wide {
 
 
 def operators(module: Module) -> Iterator[str]:
-    batch = "LANES" in module.constants
-    equal = _IN_ALL_LANES if batch else "self.equal(other)"
+    equal = "self.equal(other)" + " == (1 << LANES) - 1" * ("LANES" in module.constants)
     yield _OPERATORS.replace("@inline", INLINE).replace("@equal", equal)
-    yield from [_OF_ONE_LANE] * (not batch)
+    yield from [_IN_PLACE] * ("batch_inv" in module.exports)
     yield from [_OF_WIDE] * ("wide" in module.exports)

@@ -75,7 +75,7 @@ def number(value: int, word: Word) -> str:
     """With no type."""
     if word == DOUBLE:
         return f"{value}.0"
-    return str(value) if value < 1000 else f"{value:#x}"
+    return str(value) if value < 10 else f"{value:#x}"
 
 
 def literal(value: int, word: Word) -> str:

@@ -144,7 +144,7 @@ def _below(word: Word) -> _Helper:
         tuned = "_mm512_maskz_set1_$e(_mm512_cmplt_epu${bits}_mask(a, b), -1)"
     else:
         tuned = (
-            f"let top = ${{m}}_set1_$e{'x' * (word.bits == 64)}(i$bits::MIN);\n    "
+            f"let top = ${{m}}_set1_${{e}}{'x' * (word.bits == 64)}(i$bits::MIN);\n    "
             "${m}_cmpgt_$e(${m}_xor_$si(b, top), ${m}_xor_$si(a, top))"
         )
     return _Helper(_TWO, _LESS, tuned, "vcltq_$u(a, b)", {128: ("sse4.2",)})

@@ -92,14 +92,15 @@ class _Wrapper:
         if result.max == 1:
             return f"{text} != 0", "bool"
         assert result.type
-        if result.type == INT:
+        if result.type == INT and result.max >> 31:
             return f"i32::from_ne_bytes({text}.to_ne_bytes())", "i32"
         return text, self._type(result.type)
 
     def _doc(self) -> str:
         function = self.function
         root = self.name == "sqrt" and function.results
-        doc = _ROOT_DOC if root else _DOCS.get(self.name, function.doc)
+        masks = "LANES" in self.module.constants and function.parameters
+        doc = _ROOT_DOC if root else function.doc if masks else _DOCS.get(self.name, function.doc)
         text = comment(doc or f"`{self.name}`", "///")
         if len(self.slices) > 1:
             text += "///\n/// # Panics\n/// If the slices differ in length.\n"
