@@ -40,3 +40,7 @@ lint:
 # Format every source file
 format:
     scripts/lint --fix
+
+# Install the oldest Rust that generated modules need, and other processors' libraries, for the sweeps
+rust-targets:
+    python scripts/create_environment.py tests/support/rust/oldest.yml .tools-rust

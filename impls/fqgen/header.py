@@ -37,6 +37,7 @@ def generate(
     variant: str | None = None,
     machine: Machine = PORTABLE,
     command: str = "",
+    *,
     extern: bool = False,
 ) -> str:
     """The header for a variant, or for the default one. ValueError for a bad tag or variant."""

@@ -20,7 +20,8 @@ TRAITS = tuple(ff.RELEASES)
 _USAGE = (
     "It needs Rust 1.85 or later, and serves as a module or as a crate's root. Bytes are "
     "little-endian. Build with `-C target-cpu=native` for the fastest assembly, or with "
-    "`--cfg fq_portable` for none."
+    "`--cfg fq_portable` for none. Without a multiplier of 32 by 32 to 64 bits, as on Cortex-M0, "
+    "products are the compiler's own, and may branch."
 )
 # no_std is ignored in a module, where most functions are unused.
 _ATTRIBUTES = """\
@@ -41,6 +42,7 @@ def generate(
     variant: str | None = None,
     machine: Machine = PORTABLE,
     command: str = "",
+    *,
     traits: str | None = None,
 ) -> str:
     """The module for a variant, or for the default one. ValueError if it cannot be Rust."""

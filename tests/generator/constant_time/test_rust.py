@@ -9,7 +9,7 @@ from generator.export.fields import FIELDS, printable
 from support.kernels.builds import HOST_FEATURES, QUICKLY
 from support.kernels.cases import case
 from support.kernels.rig import leaks
-from support.kernels.rust import Library
+from support.kernels.rust import Library, bare_flags
 
 FEATURES = ",".join(f"+{x}" for x in ("adx", "bmi2", "avx2", "pclmulqdq") if x in HOST_FEATURES)
 BUILDS = {
@@ -18,7 +18,12 @@ BUILDS = {
     "portable": "rustc -O --cfg=fq_portable",
     "debug": f"rustc -Ctarget-feature={FEATURES}",
 }
-TRIPLES = {"aarch64": "aarch64-unknown-linux-gnu", "i386": "i686-linux-android"}
+TRIPLES = {
+    "aarch64": "aarch64-unknown-none",
+    "i386": "i686-unknown-linux-gnu",
+    "cortex-m4": "thumbv7em-none-eabi",
+    "riscv32": "riscv32imac-unknown-none-elf",
+}
 
 
 def leaking(cases, build, folder, **more):
@@ -31,6 +36,7 @@ def test_a_default_module_under_valgrind(tmp_path):
     assert not leaking([case(2**89 - 1)], "tuned", tmp_path)
 
 
+@pytest.mark.sweep
 def test_valgrind_sees_a_leak_in_rust(tmp_path):
     def plant(text):
         call = "unsafe { kernel::neg("
@@ -59,6 +65,7 @@ SUBJECTS = {
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_every_family_on_other_processors(subject, target, level, tmp_path):
     chosen = case_for(*SUBJECTS[subject], target).as_shipped()
-    library = Library(f"oldest-rustc -Copt-level={level} --target={TRIPLES[target]}", tmp_path)
+    flags = bare_flags(TRIPLES[target], tmp_path.parent)
+    library = Library(f"oldest-rustc -Copt-level={level} {flags}", tmp_path)
     text = library.declarations(chosen, "t")
     assert not traced.leaks(chosen, target, ("gcc", "-O1"), tmp_path, text, library.compile())

@@ -33,6 +33,9 @@ TARGETS = {
     "cortex-m0": Target(
         "arm-none-eabi-gcc", "arm-none-eabi", "arm", ("-mcpu=cortex-m0", "-mthumb")
     ),
+    "cortex-m4": Target(
+        "arm-none-eabi-gcc", "arm-none-eabi", "arm", ("-mcpu=cortex-m4", "-mthumb")
+    ),
     "riscv32": _riscv("imac"),
     "riscv32-no-multiplier": _riscv("i"),
     "aarch64-big-endian": Target(

@@ -44,5 +44,9 @@ def printable(name):
     """The default with all its functions, and the others with their own."""
     field, machine = FIELDS[name]
     first, *others = variants([field], machine)
-    others = [x.own().focused() for x in others if rust.can_print(x.kernel, x.field)]
+    others = [
+        (x if x.kernel.lanes > 1 else x.own()).focused()
+        for x in others
+        if rust.can_print(x.kernel, x.field)
+    ]
     return [each.as_shipped() for each in (first, *others)]

@@ -39,6 +39,7 @@ def check_linked(cases, build, folder, caller=None):
     check(shipped, caller or build, folder, 1, Objects(build, folder))
 
 
+@pytest.mark.sweep
 def test_c_calls_what_cxx_compiled_with_other_flags(tmp_path):
     cases = [case(2**89 - 1), case(2**61 - 1, "generic-montgomery")]
     check_linked(cases, "c++ -O0", tmp_path, QUICKLY)
@@ -59,6 +60,7 @@ def test_just_the_interface_is_exported_and_another_language_can_call_it(tmp_pat
     assert len(a) == 16 and library.fq_m_self_test() == 1
 
 
+@pytest.mark.sweep
 def test_files_that_disagree_on_a_type_do_not_link(tmp_path):
     field = Binary(2**163 + 0xC9)
     (tmp_path / "b.c").write_text(header.generate(field, "b", machine=ALL, extern=True))

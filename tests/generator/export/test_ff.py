@@ -10,9 +10,10 @@ from support.kernels.builds import run
 from support.kernels.rust import compiler
 from support.running import fqbench
 
+BABYBEAR = 2**31 - 2**27 + 1
 BLS12_381_R = 0x73EDA753299D7D483339D80809A1D80553BDA402FFFE5BFEFFFFFFFF00000001
 # A prime -> the generator that its users have published.
-GENERATORS = {2**31 - 2**27 + 1: 31, BLS12_381_R: 7, 2**521 - 1: 3}
+GENERATORS = {BABYBEAR: 31, BLS12_381_R: 7, 2**521 - 1: 3}
 # It gives the words 1, 2, 3 and so on.
 COUNTERS = {
     "ff": """impl rand_core::TryRng for Counter {
@@ -59,7 +60,7 @@ def cargo(folder, *words):
 @pytest.mark.parametrize(
     ("traits", "primes"),
     [
-        pytest.param("ff", [BLS12_381_R], id="one"),
+        pytest.param("ff", [BABYBEAR], id="one"),
         *(pytest.param(each, GENERATORS, marks=pytest.mark.sweep, id=each) for each in COUNTERS),
     ],
 )

@@ -33,19 +33,18 @@ def test_a_prime_field_in_assembly(tmp_path):
     check_rust([case(2**255 - 19, machine=ALL)], "checked", tmp_path)
 
 
-@pytest.mark.parametrize("build", ["checked", "portable"])
+@pytest.mark.parametrize("build", ["checked", pytest.param("portable", marks=pytest.mark.sweep)])
 def test_each_family(build, tmp_path):
     cases = [
-        case(2**89 - 1, "montgomery").own(),
         case(2**61 - 1, "doubles").arithmetic(),
-        case(2**61 - 1, "ifma-x8").arithmetic(),
-        case(2**31 - 1, "packed-x8").arithmetic(),
+        case(2**31 - 1, "packed-x8"),
         case(Binary(2**71 + 2**6 + 1)).own(),
         case(Extension(4093, 2, 2)).own(),
     ]
     check_rust(cases, build, tmp_path)
 
 
+@pytest.mark.sweep
 def test_the_rig_sees_a_fault_in_rust(tmp_path):
     library = Library("rustc", tmp_path, lambda text: text.replace("kernel::sub(", "kernel::add("))
     with pytest.raises(AssertionError, match=r"sub.* gave"):

@@ -36,7 +36,7 @@ def test_the_operators_in_a_program_of_any_edition(edition, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("field", ["p256", "GF(2^71)"])
+@pytest.mark.parametrize("field", ["2^127-1"])
 def test_a_module_is_a_crate_that_is_clean_under_clippy(field, tmp_path):
     assert fqbench("gen", field, "--arch", "all", "-o", tmp_path / "f.rs").code == 0
     lint(tmp_path / "f.rs", "-Ctarget-cpu=native")
@@ -69,13 +69,13 @@ def test_the_command_stays_a_comment():
 
 def test_the_list_has_just_the_variants_that_can_be_rust():
     def listed(*words):
-        lines = fqbench("gen", "2^61-1", "--list", *words).out.splitlines()
+        lines = fqbench("gen", "251", "--list", *words).out.splitlines()
         return [line.split()[0] for line in lines]
 
     every, printed = listed(), listed("--lang", "rust")
     assert printed[0] == every[0] and len(printed) < len(every)
     for name in set(every) - set(printed):
-        done = fqbench("gen", "2^61-1", "--lang", "rust", "--variant", name)
+        done = fqbench("gen", "251", "--lang", "rust", "--variant", name)
         cause = "modulus at run time" if name.startswith(("sized", "generic")) else "variable-time"
         assert done.code == 2 and cause in done.err
 

@@ -70,6 +70,23 @@ def compiler(name="rustc"):
         pytest.skip(str(error))
 
 
+@cache
+def bare_flags(triple, folder):
+    """For oldest-rustc. It compiles `core` from source. gcc's run-time library does the rest."""
+    rustc, libraries = compiler("oldest-rustc"), folder / f"sysroot/lib/rustlib/{triple}/lib"
+    builtins = "#![feature(compiler_builtins)]\n#![compiler_builtins]\n#![no_std]\n"
+    (folder / "builtins.rs").write_text(builtins)
+    flags = [f"--target={triple}", f"--sysroot={folder / 'sysroot'}", "-Crelocation-model=static"]
+    usual = ["--edition=2021", "--crate-type=rlib", "-O", "-Cpanic=abort", f"--out-dir={libraries}"]
+    for name, source in (
+        ("core", OLDEST / "lib/rustlib/src/rust/library/core/src/lib.rs"),
+        ("compiler_builtins", folder / "builtins.rs"),
+    ):
+        unstable = os.environ | {"RUSTC_BOOTSTRAP": "1"}
+        run(rustc, *flags, *usual, f"--crate-name={name}", source, env=unstable)
+    return " ".join(flags)
+
+
 def _body(row, lanes):
     letters = row.signature.lstrip("=")
     named = [(letter, f"x{i}") for i, letter in enumerate(letters)]

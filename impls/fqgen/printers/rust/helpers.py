@@ -5,8 +5,8 @@ In each text, $name is the function's name, and $word its type.
 
 from string import Template
 
-from fqgen.ir.types import DOUBLE, Word
-from fqgen.printers.rust.needs import ALWAYS, CFG, alternatives, x86
+from fqgen.ir.types import DOUBLE, U64, Word
+from fqgen.printers.rust.needs import ALWAYS, CFG, LONG_WORDS, alternatives, x86
 from fqgen.printers.rust.spelling import INLINE, short
 
 _WITH_ASSEMBLY = CFG["x86_64"] + CFG["aarch64"]
@@ -14,6 +14,15 @@ _TEXTS = {
     "mac": """(a: $word, b: $word, c: $word, d: $word) -> ($word, $word) {
     let t = $double::from(a).wrapping_mul(b.into()).wrapping_add(c.into()).wrapping_add(d.into());
     (t as $word, (t >> $bits) as $word)
+}""",
+    "mac_by_halves": """(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    let (m, mac) = (0xffffffff, |x: u64, y: u64, z: u64, w: u64| {
+        x.wrapping_mul(y).wrapping_add(z).wrapping_add(w)
+    });
+    let t0 = mac(a & m, b & m, c & m, d & m);
+    let t1 = mac(a >> 32, b & m, t0 >> 32, c >> 32);
+    let t2 = mac(a & m, b >> 32, t1 & m, d >> 32);
+    ((t2 << 32) | (t0 & m), mac(a >> 32, b >> 32, t1 >> 32, t2 >> 32))
 }""",
     "carry": """(a: $word, b: $word, c: $word) -> ($word, $word) {
     let t = a.wrapping_$verb(b).wrapping_$verb(c);
@@ -91,6 +100,9 @@ def scalar_helper(operation: str, word: Word) -> tuple[str, list[tuple[str, Word
         )
         return f"{INLINE}\nunsafe fn {helper_name(operation, word)}{text}\n"
 
+    if (operation, word) == ("mac", U64):  # On 32-bit RISC-V, a sum of u128 branches on its carry.
+        choices = [(LONG_WORDS, item("mac")), (ALWAYS, item("mac_by_halves"))]
+        return "".join(alternatives(choices)), []
     if operation not in _PAIRS:
         return item(operation), [("truncate", word)] * (word == DOUBLE)
     tuned, plain = map(item, _PAIRS[operation])

@@ -7,8 +7,9 @@ Terms: TypeAlias = tuple[str, ...]  # All of them hold. The first names the proc
 Condition: TypeAlias = tuple[Terms, ...]  # One of them holds.
 
 ALWAYS: Condition = ((),)
+LONG_WORDS: Condition = (('target_pointer_width = "64"',),)
 # `--cfg fq_portable` leaves out all assembly and intrinsics. Miri can run neither.
-_TUNED = 'target_pointer_width = "64"', "not(any(miri, fq_portable))"
+_TUNED = *LONG_WORDS[0], "not(any(miri, fq_portable))"
 
 
 def _on(arch: str, features: Iterable[str], *more: str) -> Condition:

@@ -48,7 +48,6 @@ _ONE, _TWO, _THREE, _SHIFT = "a: $v", "a: $v, b: $v", "a: $v, b: $v, c: $v", "a:
 _BORROWS = "(!x[i] & y[i]) | (!(x[i] ^ y[i]) & x[i].wrapping_sub(y[i]))"
 _LESS = f"$hide(0_$s.wrapping_sub(({_BORROWS}) >> $top))"
 _COUNT = "_mm_cvtsi32_si128(n as i32)"
-_FACTORS = "u128::from(y[i] & 0xfffffffffffff).wrapping_mul(u128::from(z[i] & 0xfffffffffffff))"
 _IFMA: dict[int, tuple[str, ...] | None] = {
     **dict.fromkeys((128, 256), ("avx512ifma", "avx512vl")),
     512: ("avx512ifma",),
@@ -107,7 +106,7 @@ _HELPERS = {
     ),
     "mac52_high": _Helper(
         _THREE,
-        f"x[i].wrapping_add(({_FACTORS} >> 52) as u64)",
+        "x[i].wrapping_add($mac(y[i] << 12, z[i] & 0xfffffffffffff, 0, 0).1)",
         "${m}_madd52hi_epu64(a, b, c)",
         features=_IFMA,
     ),
@@ -235,10 +234,11 @@ def vector_helper(
         bits=word.bits,
         top=word.bits - 1,
         hide=helper_name("hide", word.scalar),
+        mac=helper_name("mac", word.scalar),
         m=prefix,
         e=f"epi{word.bits}",
         si=f"si{width}",
         u=f"u{word.bits}",
         registers=registers,
     )
-    return text, [("hide", word.scalar)] if "$hide" in helper.lane else []
+    return text, [(each, word.scalar) for each in ("hide", "mac") if f"${each}" in helper.lane]
