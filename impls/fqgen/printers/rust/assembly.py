@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from fqgen.ir.values import Value
 from fqgen.machine.assembly import Address, Input, Instruction, Named, Operand, Statement, View
+from fqgen.machine.native.routine import Routine
 from fqgen.machine.x86_64 import X86
 
 _FIXED = {"a": "rax", "d": "rdx"}
@@ -76,7 +77,24 @@ def asm(
     if statement.repeats > 1:
         code = [f".rept {statement.repeats}", *code, ".endr"]
     options = f"options(pure, {'readonly' if stored else 'nomem'}, nostack{', att_syntax' * x86})"
-    operands = ", ".join(each.replace(" ", "\0") for each in (*named, *fixed, options))
+    return _invocation(code, [*named, *fixed, options])
+
+
+def routine(whole: Routine, arguments: Sequence[str]) -> str:
+    """Each argument is a pointer or a whole register."""
+    before = ""
+    if whole.listed:
+        listed = ", ".join(f"{each} as usize" for each in arguments)
+        before = textwrap.fill(f"let all = [{listed}];", 92, subsequent_indent="    ") + "\n"
+        arguments = ["all.as_ptr()"]
+    given = zip(whole.arguments, arguments, strict=True)
+    operands = [f'inout("{name}") {value} => _' for name, value in given]
+    operands += [f'out("{name}") _' for name in whole.clobbers]
+    return before + _invocation(whole.lines, [*operands, "options(raw, att_syntax)"])
+
+
+def _invocation(code: Sequence[str], parts: Sequence[str]) -> str:
+    operands = ", ".join(each.replace(" ", "\0") for each in parts)
     lines = [*(f'"{line}",' for line in code), *textwrap.wrap(operands, 88, break_long_words=False)]
     listed = "".join(f"    {line}\n" for line in lines).replace("\0", " ")
     return f"core::arch::asm!(\n{listed});"

@@ -4,6 +4,7 @@ import textwrap
 from collections import ChainMap
 from collections.abc import Sequence
 from itertools import count
+from typing import Any
 
 from fqgen.ir.functions import Callee, Function, Itself
 from fqgen.ir.ops import Op, Operand, values_in, walk
@@ -12,7 +13,7 @@ from fqgen.ir.types import SIZE, U8, U64, Array, Type, Word
 from fqgen.ir.values import Index, Value
 from fqgen.machine.assembly import Statement
 from fqgen.printers.c.trees import trees
-from fqgen.printers.rust.assembly import asm
+from fqgen.printers.rust.assembly import asm, routine
 from fqgen.printers.rust.expressions import Expressions, Text
 from fqgen.printers.rust.spelling import INLINE, number, tuple_of, variable
 
@@ -174,6 +175,10 @@ class _Body:
         text = asm(given[-1], lambda x: self.spelt(x).whole, lambda x: names[x.id], address)
         kept = [name for name in names.values() if name != "_"]
         self.write(f"let {tuple_of(kept)}: {tuple_of(['u64'] * len(kept))};\n{text}")
+
+    def _routine(self, _: Op, *given: Any) -> None:
+        *places, whole = given
+        self.write(routine(whole, [self.pointer(each).operand for each in places]))
 
     def _on_words(self, name: str, op: Op, words: Sequence[Value]) -> None:
         operands = (self.spelt(each, op.word) for each in words)

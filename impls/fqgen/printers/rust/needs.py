@@ -32,7 +32,7 @@ CFG = {
     "x86_64": x86(),
     "x86_64_adx": x86("adx", "bmi2"),
     "x86_64_avx2": x86("adx", "bmi2", "avx2"),
-    "x86_64_ifma": x86("adx", "bmi2", "avx2", "avx512f", "avx512vl", "avx512ifma"),
+    "x86_64_ifma": x86("adx", "bmi2", "avx2", "avx512f", "avx512vl", "avx512dq", "avx512ifma"),
     "aarch64": arm(),
     "carryless": x86("sse2", "pclmulqdq") + arm("neon", "aes"),
     "doubles": x86("sse2") + arm("neon"),
