@@ -11,7 +11,9 @@ from fqgen.ir.places import Place, Storage
 from fqgen.ir.types import U64, Word
 from fqgen.ir.values import Value
 
-_ALWAYS_KEPT = frozenset({"store", "clear", "copy", "zero", "forget", "check", "require", "note"})
+_ALWAYS_KEPT = frozenset(
+    {"store", "clear", "copy", "zero", "forget", "check", "require", "note", "routine"}
+)
 
 
 def without_dead_code(function: Function) -> Function:

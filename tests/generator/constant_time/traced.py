@@ -103,14 +103,19 @@ def _operands(f, size, few):
     ]
 
 
+def tracer(qemu, folder):
+    """The plugin."""
+    release = int(re.search(rb"\d+", run(f"qemu-{qemu}", "--version").stdout.split()[2])[0])
+    if not (plugin := folder / "tracer.so").exists():
+        version = f"-DVERSION={1 if release < 9 else 2}"
+        run("gcc", "-O2", "-shared", "-fPIC", version, HERE / "tracer.c", "-o", plugin)
+    return plugin
+
+
 @cache
 def _support(target, folder):
     """The plugin, and the object that starts a program."""
-    release = int(re.search(rb"\d+", run(f"qemu-{target.qemu}", "--version").stdout.split()[2])[0])
-    plugin, start = folder / "tracer.so", folder / f"start{hash(target)}.o"
-    if not plugin.exists():
-        version = f"-DVERSION={1 if release < 9 else 2}"
-        run("gcc", "-O2", "-shared", "-fPIC", version, HERE / "tracer.c", "-o", plugin)
+    plugin, start = tracer(target.qemu, folder), folder / f"start{hash(target)}.o"
     run(target.gcc, *target.flags, *_BARE, "-O2", "-c", HERE / "bare/start.c", "-o", start)
     return plugin, start
 

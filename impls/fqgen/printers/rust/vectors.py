@@ -226,8 +226,12 @@ def vector_helper(
         body = re.sub(r"\bv[a-z]+_", r"core::arch::aarch64::\g<0>", helper.neon)
         bodies.append((arm("neon"), body))
     bodies += [(ALWAYS, _by_lanes(helper, word))] if helper.lane else []
-    head = f"{INLINE}\nunsafe fn {name}({helper.parameters}) -> $v"
-    items = [(need, f"{head} {{\n    {body}\n}}\n") for need, body in bodies]
+    head = f"unsafe fn {name}({helper.parameters}) -> $v"
+    # A loop at every use would take minutes to compile.
+    items = [
+        (need, f"{'#[inline]' if need == ALWAYS else INLINE}\n{head} {{\n    {body}\n}}\n")
+        for need, body in bodies
+    ]
     text = Template("".join(alternatives(items))).substitute(
         v=short(word).capitalize(),
         s=short(word.scalar),
