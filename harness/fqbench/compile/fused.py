@@ -1,17 +1,19 @@
 """A trace that a variant computes in one function: its body as that variant's compiler gets it,
 and the program that calls the function."""
 
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 from fqbench.compile import flow as flows
 from fqbench.compile.allocate import Slots
 from fqbench.compile.flow import Line
 from fqbench.compile.lower import Lowering
-from fqbench.compile.place import Placer
+from fqbench.compile.place import PRODUCTS, Placer
 from fqbench.compile.tape import Tape
 from fqbench.contract.model import Variant
 from fqbench.fields.model import Field
-from fqbench.traces.model import Schedule, Trace, functions_of, walk
+from fqbench.traces.model import Op, Schedule, Trace, functions_of, walk
 from fqbench.traces.registers import read_by, written_by
 from fqcore.program import (
     Action,
@@ -24,7 +26,7 @@ from fqcore.program import (
     Unsupported,
 )
 
-_MOST_LOCAL_WORDS = 32  # Of all operands and results together. More would not stay in registers.
+_SHORT = 400  # Instructions. A longer function is called, so its operands belong in memory.
 
 
 def body_alone(trace: Trace) -> Trace:
@@ -72,6 +74,18 @@ def formula_of(trace: Trace, field: Field, variant: Variant) -> Formula:
     )
 
 
+def _handed_on(trace: Trace, called: Trace, results: Collection[str]) -> dict[str, str]:
+    """The outputs that the feed only copies to an input, which the call can then write itself."""
+    reads, writes = Counter(read_by(trace.feed)), Counter(written_by(trace.feed))
+    return {
+        op.operands[0]: op.target
+        for op in trace.feed
+        if op.kind == "copy" and op.operands[0] in called.outputs and op.operands[0] not in results
+        if (reads[op.operands[0]], reads[op.target], writes[op.target]) == (1, 0, 1)
+        if op.target not in called.outputs and not writes[op.operands[0]]
+    }
+
+
 def fit_fused(
     trace: Trace, field: Field, variant: Variant, chains: int, results: list[str], linked: bool
 ) -> Program:
@@ -84,14 +98,16 @@ def fit_fused(
     lowering.constants = {
         k: v for k, v in lowering.constants.items() if k in (*read_by(trace.feed), *results)
     }
-    feed = [line for line in lowering.lower(trace.feed) if isinstance(line, Line)]
+    handed = _handed_on(trace, called, results)
+    rest = [op for op in trace.feed if op.target not in handed.values()]
+    feed = [line for line in lowering.lower(rest) if isinstance(line, Line)]
 
     def names(listed: list[str] | tuple[str, ...], *which: int) -> tuple[str, ...]:
         each = ((chain, name) for chain in which or range(chains) for name in listed)
         return tuple(name if name in lowering.constants else f"{c}#{name}" for c, name in each)
 
-    words = chains * field.words * (len(called.inputs) + len(called.outputs))
-    local = "pin" in variant.operations and words <= _MOST_LOCAL_WORDS
+    products = sum(not isinstance(x, Op) or x.kind in PRODUCTS for x in walk(trace.body))
+    local = "pin" in variant.operations and products * variant.mul_size <= _SHORT
     slots, tape = (
         Slots(list(lowering.constants), {}, (), "v" if local else "s", "w"),
         Tape(trace, variant.lanes, True),
@@ -99,7 +115,7 @@ def fit_fused(
     inputs = tuple(map(slots.home, names([each.name for each in trace.inputs])))
     actions: list[Action] = []
     for chain in range(chains):
-        targets = tuple(slots.home(f"{chain}#{name}") for name in called.outputs)
+        targets = tuple(slots.home(f"{chain}#{handed.get(x, x)}") for x in called.outputs)
         operands = tuple(map(slots.home, names([each.name for each in called.inputs], chain)))
         call = Fused(targets, operands, tuple(tape.scalars.values()))
         actions += [*map(Touch, operands), call, *map(Touch, targets)]

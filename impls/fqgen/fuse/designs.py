@@ -14,7 +14,7 @@ from fqgen.fuse.vectors import radix_for
 from fqgen.ir.functions import Function, Module
 from fqgen.kernel import Kernel
 from fqgen.machine.native.code import NotNative
-from fqgen.machine.native.routine import ADX, AVX2, IFMA, Routine, routine
+from fqgen.machine.native.routine import ADX, AVX2, IFMA, WINDOW, Routine, routine
 from fqgen.printers.c.module import declarations
 from fqgen.request import FieldSpec, Machine
 
@@ -34,7 +34,7 @@ class Design:
 
     unit: str = ""
     seed: int = 0
-    window: int = 48
+    window: int = WINDOW
 
 
 USUAL = Design()

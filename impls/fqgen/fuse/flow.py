@@ -71,6 +71,18 @@ class Flow:
             elif isinstance(each, Exchange | LadderLoop):
                 yield from swapped(each)
 
+    def only_read(self) -> set[Slot]:
+        """The inputs that the formula neither changes nor gives back."""
+        found = {slot for _, slot in self.formula.inputs} - {x for _, x in self.formula.outputs}
+        for each in walk_actions(self.formula.body):
+            if isinstance(each, Call):
+                found.discard(each.target)
+            elif isinstance(each, Enter):
+                found.difference_update(*self.spans(each))
+            elif isinstance(each, Exchange | LadderLoop):
+                found.difference_update(swapped(each))
+        return found
+
     def live_before(self, step: Step, after: frozenset[Slot]) -> frozenset[Slot]:
         live = {*after, *swapped(step)}
         if isinstance(step, tuple):

@@ -29,6 +29,12 @@ class Frame:
         self._positions = {Slot("s", index): at for at, index in enumerate(indices)}
         self._variables: dict[Slot, Place] = {}
 
+    def borrow(self, slot: Slot, place: Place) -> bool:
+        """Whether a slot that is only read can stay at the caller's place."""
+        if alone := slot not in self._positions:
+            self._variables[slot] = place
+        return alone
+
     def onward(self, slot: Slot) -> Place:
         """The array that begins with a slot which is given to a procedure."""
         if slot.space == "p":

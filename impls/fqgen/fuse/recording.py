@@ -43,8 +43,10 @@ class Recording:
         def program(code: Builder, *places: Place) -> None:
             frame = Frame(code, self.held, self.flow, formula.body)
             given, copy = iter(places[len(formula.outputs) :]), self.members.function("copy")
-            for _, slot in formula.inputs:
-                code.call(copy, frame.place(slot), next(given))
+            only_read = self.flow.only_read()
+            for (_, slot), place in zip(formula.inputs, given, strict=False):
+                if not (slot in only_read and frame.borrow(slot, place)):
+                    code.call(copy, frame.place(slot), place)
             self._scalars = self._clamped(code, list(given))
             self._block(frame, formula.body, frozenset(slot for _, slot in formula.outputs))
             for place, (_, slot) in zip(places, formula.outputs, strict=False):

@@ -25,6 +25,7 @@ class Function:
     linkage: Linkage = "inline"
     cold: bool = False
     registers: int = 0  # If any, the vector operations of its loops are scheduled for so many.
+    whole: bool = False  # Compilers spill too much in it, so it is made one routine if it can be.
     # (need, routine), the best first: whole routines of machine/native that can replace the body.
     routines: tuple[tuple[str, Any], ...] = ()
 

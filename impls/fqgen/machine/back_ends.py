@@ -1,6 +1,7 @@
 """The table of back ends, and a function as each of a machine's would have it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,8 @@ from fqgen.ir.types import U64, Word
 from fqgen.machine.aarch64 import AArch64
 from fqgen.machine.expansions import Expansions
 from fqgen.machine.lanes import Lanes32, Lanes64
+from fqgen.machine.native.code import NotNative
+from fqgen.machine.native.routine import ADX, WINDOW, Routine, routine
 from fqgen.machine.portable import Doubled, Portable
 from fqgen.machine.schedule import scheduled
 from fqgen.machine.x86_64 import X86, X86Adx
@@ -31,13 +34,23 @@ def _rules(on_words: type[Expansions], code: Lowering, word: Word) -> Expansions
         return (on_words if word == U64 else Doubled if word.bits in (16, 32) else Portable)(code)
 
 
+def _routines(function: Function, machine: Machine) -> Sequence[tuple[str, Routine]]:
+    if machine.arch not in ("x86_64", "all") or machine.word_bits != 64:
+        return ()
+    with suppress(NotNative):
+        if function.whole:
+            return [(ADX, routine(function, ADX, WINDOW))]
+    return function.routines
+
+
 def lowered(function: Function, machine: Machine) -> Iterator[tuple[str, Function]]:
     """(need, function) for each back end, the best first. The last is portable: it has none."""
-    for need, routine in function.routines if machine.arch in ("x86_64", "all") else ():
+    routines = _routines(function, machine)
+    for need, whole in routines:
         given = tuple(each.place for each in function.parameters)
-        yield need, replace(function, body=(Op("routine", U64, (), given, (routine,)),))
+        yield need, replace(function, body=(Op("routine", U64, (), given, (whole,)),))
     function = without_dead_code(function)
-    replaced = {need for need, _ in function.routines}
+    replaced = {need for need, _ in routines}
     compound = any(op.name in LANEWISE and op.word == U64 for op in walk(function.body))
     tuned = compound and machine.word_bits == 64 and not function.cold
     for need, rules in {**(_ASSEMBLY.get(machine.arch, {}) if tuned else {}), "": Portable}.items():

@@ -12,7 +12,7 @@ from fqgen.fields.layout import Program
 from fqgen.fields.prime.saturated import Saturated
 from fqgen.fields.signatures import WIDE
 from fqgen.ir.builder import Builder, define
-from fqgen.ir.functions import Function
+from fqgen.ir.functions import Function, Linkage
 from fqgen.ir.places import Place, Storage
 from fqgen.ir.types import Array, Record
 from fqgen.ir.values import Number
@@ -110,6 +110,13 @@ class Delayed(Extension):
         if name == "opaque" and self.total * self.form.words > self.most_pinned:
             return lambda code, a: code.effect("forget", a)
         return super().program(name)
+
+    def define(
+        self, name: str, program: Program, doc: str = "", linkage: Linkage | None = None
+    ) -> Function:
+        if name in ("mul", "sqr") and self.total > 2:
+            return replace(super().define(name, program, doc, "called"), whole=True)
+        return super().define(name, program, doc, linkage)
 
     def write_mul_wide(self, code: Builder, r: Place, *operands: Place) -> None:
         how, size = self._product(square=len(operands) == 1), self._wide_range[1]

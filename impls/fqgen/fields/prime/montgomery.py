@@ -24,6 +24,8 @@ class Montgomery(Saturated):
         return "Montgomery form"
 
     def fold(self, code: Integers[N], x: N) -> N:
+        if 2 * self.p <= x.max < 4 * self.p and not self.too_long:
+            x = code.reduce_once(x, code.constant(2 * self.p))
         x = nearly_reduce(code, x, self.p)
         return x if x.max <= self.limit else self.canonical(code, x)
 

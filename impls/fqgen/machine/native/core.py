@@ -15,14 +15,19 @@ class Cost(NamedTuple):
 
 # How many instructions each group of pipes starts in a cycle. One of 512 bits counts twice.
 RATES = {"issue": 5.0, "integer": 3.5, "multiplier": 1.0, "vector": 4.0, "products": 2.0}
-RATES |= {"shifts": 2.0, "crossing": 1.0, "stores": 1.0}
+RATES |= {"shifts": 2.0, "crossing": 1.0, "stores": 1.0, "flags": 2.0}
 
 _INTEGER = Cost(1, ("issue", "integer"))
+_FLAGS = Cost(1, ("issue", "integer", "flags"))
 _VECTOR = Cost(1, ("issue", "vector"))
 _BY_PREFIX = {
     "load": Cost(0, ()),
     "store": Cost(1, ("issue", "stores")),
     "zero": Cost(0, ("issue",)),
+    "adc": _FLAGS,
+    "adox": _FLAGS,
+    "sbb": _FLAGS,
+    "cmov": _FLAGS,
     "mulx": Cost(4, ("issue", "issue", "integer", "multiplier")),
     "mul": Cost(4, ("issue", "issue", "integer", "multiplier")),
     "imul": Cost(3, ("issue", "integer", "multiplier")),

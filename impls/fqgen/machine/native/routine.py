@@ -14,7 +14,8 @@ from fqgen.machine.native.selection import MOST_ARGUMENTS, Selection
 
 # The needs of a routine, each of which implies those before it.
 ADX, AVX2, IFMA = "x86_64_adx", "x86_64_avx2", "x86_64_ifma"
-_RED_ZONE = 128
+WINDOW = 16  # Instructions. The scheduler does about as well with any from here up.
+_ABOVE = 128 + 32  # The red zone, and three registers.
 _PAGE = 4096
 _SAVED = ("rbx", "rbp")  # Compilers keep these for themselves, so the routine restores them.
 _LONGEST_SCHEDULED = 6000
@@ -55,20 +56,24 @@ def _with_local_labels(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _enclosed(body: Sequence[str], size: int, depth: int) -> Iterator[str]:
-    """On an aligned frame below the red zone. Each page is touched in turn, for a guard's sake."""
-    saved = [
-        (name, size + 8 * at) for at, name in enumerate(_SAVED) if any(name[1:] in x for x in body)
-    ]
-    yield from ("mov %rsp, %rdx", f"sub ${_RED_ZONE + 24}, %rsp", "and $-64, %rsp")
+    """On a frame below the red zone. Each page is touched in turn, for a guard's sake.
+
+    The frame is aligned only for vectors: a core loses track of a stack pointer that is loaded.
+    """
+    aligned = any("mm" in line for line in body)
     total = size + -size % 64
+    saved = [(x, total + 8 * at) for at, x in enumerate(_SAVED) if any(x[1:] in y for y in body)]
+    yield from ["mov %rsp, %rdx"] * aligned
+    yield f"sub ${_ABOVE}, %rsp"
+    yield from ["and $-64, %rsp"] * aligned
     pages = (total + depth) // _PAGE
     yield from [f"sub ${_PAGE}, %rsp", "orq $0, (%rsp)"] * pages
     yield from [f"add ${pages * _PAGE - total}, %rsp"] * (pages * _PAGE != total)
-    yield f"mov %rdx, {total + 16}(%rsp)"
-    yield from (f"mov %{name}, {at - size + total}(%rsp)" for name, at in saved)
+    yield from [f"mov %rdx, {total + 16}(%rsp)"] * aligned
+    yield from (f"mov %{name}, {at}(%rsp)" for name, at in saved)
     yield from body
-    yield from (f"mov {at - size + total}(%rsp), %{name}" for name, at in saved)
-    yield f"mov {total + 16}(%rsp), %rsp"
+    yield from (f"mov {at}(%rsp), %{name}" for name, at in saved)
+    yield f"mov {total + 16}(%rsp), %rsp" if aligned else f"add ${total + _ABOVE}, %rsp"
 
 
 @lru_cache(maxsize=64)

@@ -13,8 +13,8 @@ class _Words(X86Adx):
     registers = most_operands = 1 << 16
 
     def swap(self, mask: Value, x: Words, y: Words) -> Words:
-        """Word by word, so that few are in registers at once."""
-        pairs = [super(_Words, self).select(mask, two, two[::-1]) for two in zip(x, y, strict=True)]
+        """Word by word, so that few are in registers at once, and off the pipes that carry."""
+        pairs = [(u ^ (change := (u ^ v) & mask), v ^ change) for u, v in zip(x, y, strict=True)]
         return [pair[side] for side in (0, 1) for pair in pairs]
 
 

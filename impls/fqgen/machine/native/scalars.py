@@ -70,6 +70,8 @@ def _whole(out: Emitter, name: str, bits: int, x: Variable, y: Variable) -> Vari
             return _product(out, x, y)
         case "mul32":
             return _product(out, _cut(out, x, 32), _cut(out, y, 32))
+        case "shl" if y.constant == 1:
+            return out.make("lea", Address(x, 0, x))
         case "sar" if bits < 64:
             x = out.update("sar", 64 - bits, onto=out.update("shl", 64 - bits, onto=x))
             return _whole(out, name, 64, x, y)

@@ -179,6 +179,15 @@ class _Frame:
                 return (value, *values_in(test.operands))
         return None
 
+    def _choice(self, x: Value, change: Value) -> tuple[Value, Value, Value] | None:
+        """x, y and the mask, if the change is (x ^ y) & mask."""
+        masked: Any = self.makers.get(change.id)
+        if masked and masked.name == "and":
+            both: Any = self.makers.get(masked.operands[0].id)
+            if both and both.name == "xor" and x in both.operands:
+                return x, both.operands[both.operands[0] == x], masked.operands[1]
+        return None
+
     def _word_op(self, op: Op, *operands: Any) -> Variable:
         name, word = op.name, op.word
         kinds = [word, U64 if name in ("shl", "shr", "sar") else word, word]
@@ -186,6 +195,8 @@ class _Frame:
         if word.lanes == 1:
             return scalars.operation(self.out, name, word, op.results[0].max, *given)
         self.makers[op.results[0].id] = op
+        if name == "xor" and self.selection.evex and (three := self._choice(*operands)):
+            return self.vectors(word).choice(*(self.variable(each, word) for each in three))
         if (
             name in ("add", "sub")
             and self.selection.evex

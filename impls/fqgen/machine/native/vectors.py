@@ -58,6 +58,10 @@ class Vectors:
             operands = either(term), read(total)
             return self.out.update(f"vp{name}{self.letter}", *operands, onto=total, mask=-1)
 
+    def choice(self, x: Variable, y: Variable, mask: Variable) -> Variable:
+        """The bits of y where the mask has them set, else those of x. It needs `evex`."""
+        return self.out.update("vpternlogd", 0xD8, either(mask), read(y), onto=x)
+
     def operation(self, name: str, *given: Variable) -> Variable:
         x, y = given[0], given[-1]
         wide = self.word.bits == 64
@@ -145,11 +149,17 @@ class Vectors:
                 if stay[1 - side] and not stay[side] and (near := _nearby(parts[side])) is not None:
                     mask = second if side else second ^ 2**count - 1
                     return self.out.update("vpshufd", near, either(moved), onto=kept, mask=mask)
+                if stay[1 - side] and not stay[side]:
+                    order = self.constant([place or 0 for place in parts[side]], 32)
+                    mask = second if side else second ^ 2**count - 1
+                    return self.out.update(
+                        "vpermd", either(moved), read(order), onto=kept, mask=mask
+                    )
             if not all(stay):
                 return self.out.update(
                     "vpermi2d", either(y), read(x), onto=self.constant(pattern, 32)
                 )
-            return self.out.update("vpternlogd", 0xD8, either(self._mask(second)), read(y), onto=x)
+            return self.choice(x, y, self._mask(second))
         x, y = (self._moved(each, part) for each, part in zip((x, y), parts, strict=True))
         return self.out.make("vpblendd", second, either(y), read(x), size=self.size)
 
