@@ -4,6 +4,7 @@
  * Each is answered by one word; some have bytes after that. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,10 +30,20 @@ static void answer(uint64_t word, const void *bytes, size_t size) {
   fflush(answers);
 }
 
+static jmp_buf before_call;
+static uint64_t result;
+
+/* The jump restores the registers that a faulty function should have kept. */
+__attribute__((noinline)) static void leave_call(uint64_t returned) {
+  result = returned;
+  longjmp(before_call, 1);
+}
+
 static uint64_t call(const uint64_t *w) {
   struct itimerval limit = {{0, 0}, {CALL_SECONDS, 0}};
   setitimer(ITIMER_PROF, &limit, NULL);
-  return ((function)w[0])(w[1], w[2], w[3], w[4], w[5], w[6]);
+  if (!setjmp(before_call)) leave_call(((function)w[0])(w[1], w[2], w[3], w[4], w[5], w[6]));
+  return result;
 }
 
 int main(int count, char **words) {

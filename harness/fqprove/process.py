@@ -121,7 +121,14 @@ class Process:
         ]
         self._send(b"".join(chain(writes, [_request(_CALL, function, *arguments)], *pieces)))
         self._receive(8 * (len(writes) + 1))
-        return [b"".join(self._receive(self._word()) for _ in each) for each in pieces]
+        return [b"".join(self._piece() for _ in each) for each in pieces]
+
+    def _piece(self) -> bytes:
+        if not 0 < (size := self._word()) <= PAGE:
+            self._child.kill()
+            self._child.wait()
+            raise Crashed("it overwrote its caller's memory", signal.SIGSEGV)
+        return self._receive(size)
 
     def call(self, address: int, *arguments: int) -> int:
         return self._ask(_CALL, address, *arguments)

@@ -86,6 +86,13 @@ def test_assembly_that_cannot_be_vouched_for(code, reason, tmp_path):
     assert re.search(reason, done.rows[0]["reason"])
 
 
+def test_registers_that_are_not_restored_do_not_upset_the_trials(tmp_path):
+    require_x86()
+    spoil = "; ".join(f"not %{x}" for x in ("rbx", "rbp", "r12", "r13", "r14", "r15"))
+    (row,) = prove(tmp_path, f'__asm__ volatile("{spoil}")', "--trace", "add").rows
+    assert (row["verdict"], row["reason"][-23:]) == ("unknown", "it does not restore rbx")
+
+
 def test_the_operands_that_refute_are_given(tmp_path):
     row = prove(tmp_path, "sum ^= x > y").by_operation["add"]
     a, b, r = (int(each, 16) for each in re.findall(r"= \[(\w+)]", row["reason"]))
