@@ -17,7 +17,7 @@ ORDER = {
     "fqgen": "__init__ request ir kernel arith machine printers fields algorithms c_only arrays "
     "families fuse catalog about header rust",
     "fqprove": "__init__ claim graph stopping process machine meanings samples lifting integers "
-    "bits element trials bounds prover",
+    "bits element trials traces bounds prover",
     "fqreport": "__init__ errors results analysis document sections formats site schema",
     "fqbench": "version syntax system fields traces oracle contract compile build adapters tuning "
     "targets arrays plan verify conformance measure run cluster api cli generate __init__ __main__",

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 Meaning: TypeAlias = Literal[
-    "add", "sub", "neg", "mul", "sqr", "mul_small", "carry", "select", "cswap"
+    "add", "sub", "neg", "mul", "sqr", "mul_small", "carry", "select", "cswap", "trace"
 ]
 Verdict: TypeAlias = Literal["proved", "refuted", "unknown"]
 
@@ -70,12 +70,28 @@ class Bound:
     strict: bool = True
 
 
+# A sum, difference or product of two earlier steps; or the input, or the constant, of that number.
+Step: TypeAlias = tuple[Literal["add", "sub", "mul", "input", "constant"], int, int]
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """A straight-line program in a prime field."""
+
+    inputs: int
+    steps: tuple[Step, ...]
+    outputs: tuple[int, ...]  # Steps.
+
+
 @dataclass(frozen=True)
 class Function:
     """`symbol(context, r, a, b, scalar)`, less the arguments that its meaning has no use for.
 
     It takes operands up to the magnitudes `accepts`, and its result has the magnitude
     gives[0] + gives[1]·first + gives[2]·second.
+
+    A trace is `symbol(context, pointers)`. They point to its outputs, its inputs, and a byte that
+    says which of the `circuits` it computes.
     """
 
     symbol: str
@@ -84,6 +100,7 @@ class Function:
     gives: tuple[int, ...] = (1,)
     most: int = 1  # Of its scalar: the factor of `mul_small`, or a bit for each lane.
     may_alias: bool = True
+    circuits: tuple[Circuit, ...] = ()
 
 
 @dataclass(frozen=True)

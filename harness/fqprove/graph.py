@@ -171,6 +171,8 @@ class Node:
             return self.graph.const(0) if op == "xor" else x
         if y.known and not y.n:
             return y if op == "and" else x
+        if op == y.op == "xor" and x in y.args:
+            return y.args[y.args[0] is x]
         if op == "and" and y.known and y.n == _ones(y.n):
             return x.low(y.n.bit_length())
         if n := next((each.n for each in (x, y) if each.op == "join"), 0):
@@ -242,8 +244,8 @@ class Graph:
             node = self.nodes[n] = Node(self, "const", (), n, "", n, n)
         return node
 
-    def input(self, name: str, most: int, taint: int) -> Node:
-        return self._leaf("input", 0, name, 0, most, taint)
+    def input(self, name: str, most: int, taint: int, least: int = 0) -> Node:
+        return self._leaf("input", 0, name, least, most, taint)
 
     def address(self, region: str, offset: int = 0) -> Node:
         return self._leaf("address", offset, region, MARGIN + offset, 2**62 + offset, PUBLIC)

@@ -76,6 +76,9 @@ class Lifter:
         most = (1 << self.layout.limb_bits) - 1
         return self._element(lambda at: self.graph.input(f"{name}@{at}", most, SECRET))
 
+    def _ways(self) -> list[dict[str, str]]:
+        return aliasings(self.function)
+
     def _walk(
         self, places: dict[str, str], phase: int, possible: Callable[[Goal], bool]
     ) -> Iterator[tuple[Goal, int]]:
@@ -109,7 +112,7 @@ class Lifter:
         """Each with the aliasing that it is for. One that is a case of another is left out."""
         found: dict[Goal, str] = {}
         covered: set[Goal] = set()
-        for places in aliasings(self.function):
+        for places in self._ways():
             how = describe_aliasing(places)
             if places.get("b") == "a":
                 twins = dict(zip(*map(limbs_of, map(self._operand, "ba")), strict=True))

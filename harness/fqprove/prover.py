@@ -15,6 +15,9 @@ from fqprove.lifting import Lifter
 from fqprove.machine.paths import Walker
 from fqprove.meanings import within
 from fqprove.stopping import Deadline, Stuck, StuckAt
+from fqprove.traces.lifting import TraceLifter
+from fqprove.traces.proof import CutProver
+from fqprove.traces.trials import TraceTrials
 from fqprove.trials import Miss, Trials
 
 TIME_LIMIT = 60.0
@@ -55,6 +58,9 @@ class Prover:
         finally:
             self._spent[function] = self._spent.get(function, 0) + time.process_time() - start
 
+    def trials(self, function: Function, layout: Layout, bound: Bound) -> Trials:
+        return (TraceTrials if function.circuits else Trials)(self.subject, layout, bound, function)
+
     def argue(
         self,
         function: Function,
@@ -65,10 +71,11 @@ class Prover:
     ) -> Finding:
         """By reasoning: `proved` or `unknown`. With `confirm`, the graph is held to real runs."""
         subject, field, deadline = self.subject, self.claim.field, Deadline(self.seconds)
-        kind = BitProver if field.polynomial else IntegerProver
+        kind = CutProver if function.circuits else BitProver if field.polynomial else IntegerProver
         prover, finding, how = kind(field, layout, bound, function, deadline), None, ""
         walker, followed = Walker(subject.process, deadline), False
-        lifter = Lifter(walker, function, layout, field.degree, subject.context)
+        lifting = TraceLifter if function.circuits else Lifter
+        lifter = lifting(walker, function, layout, field.degree, subject.context)
         try:
             goals = lifter.goals(prover.possible)
             followed = True
@@ -76,7 +83,7 @@ class Prover:
                 prover.prove(goal, value_too)
             how, files = "", {subject.process.owner(each)[0] for each in walker.pages()}
             if confirm:
-                Trials(subject, layout, bound, function).confirm(goals)
+                self.trials(function, layout, bound).confirm(goals)
             others = (x for x in files if x.is_file() and not x.samefile(self.claim.object))
             finding = Finding(function, "proved", libraries=tuple(sorted(others)))
         except Stuck as stuck:
@@ -88,7 +95,7 @@ class Prover:
 
     def _miss(self, function: Function, layout: Layout, bound: Bound, count: int) -> Miss | None:
         with self._charged(function):
-            return Trials(self.subject, layout, bound, function).miss(count, self.seconds)
+            return self.trials(function, layout, bound).miss(count, self.seconds)
 
     def _attempt(
         self, function: Function, layout: Layout, bound: Bound

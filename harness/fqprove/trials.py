@@ -4,6 +4,7 @@ import math
 import signal
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from fqprove.claim import Bound, Function, Layout
 from fqprove.element import Numbers, Subject, pack, unpack
@@ -23,7 +24,7 @@ from fqprove.meanings import (
     within,
 )
 from fqprove.process import Crashed
-from fqprove.samples import Sampler
+from fqprove.samples import Sampler, scalar
 from fqprove.stopping import Deadline, Stuck
 
 _FILL = b"\xa5"
@@ -51,6 +52,14 @@ class Trials:
         self._stale = pack(layout, self._sampler.element(1, False))  # What r holds before.
         self._entry = subject.process.symbol(function.symbol)
 
+    @cached_property
+    def _results(self) -> list[str]:
+        return list(results(self.function.meaning))
+
+    @cached_property
+    def _addresses(self) -> dict[str, int]:
+        return self.subject.places
+
     def calls(self, count: int) -> Iterator[Call]:
         sampler, meaning, ways = self._sampler, self.function.meaning, aliasings(self.function)
         for i in range(count):
@@ -64,18 +73,21 @@ class Trials:
                 for name, magnitude in zip(operands(meaning), most, strict=True)
             }
             given = {name: held[places[name]] for name in operands(meaning)}
-            yield Call(places, given, most, sampler.scalar(self.function.most, edgy))
+            yield Call(places, given, most, scalar(sampler.random, self.function.most, edgy))
+
+    def _invoke(self, memory: dict[int, bytes], call: Call) -> list[bytes]:
+        process, context = self.subject.process, self.subject.context
+        pointers = [self._addresses[name] for name in call.places.values()]
+        return process.run(memory, self._entry, context, *pointers, call.scalar)
 
     def run(self, call: Call) -> dict[str, Numbers] | str:
         """The results, or what it wrote that it should not have."""
-        subject, size, meaning = self.subject, self.layout.size, self.function.meaning
+        size = self.layout.size
         before = dict.fromkeys(call.places.values(), self._stale)
         before |= {call.places[x]: pack(self.layout, each) for x, each in call.operands.items()}
-        memory = {subject.places[name]: data + _FILL * size for name, data in before.items()}
-        pointers = [subject.places[name] for name in call.places.values()]
-        left = subject.process.run(memory, self._entry, subject.context, *pointers, call.scalar)
-        after = dict(zip(before, left, strict=True))
-        written = {name: call.places[name] for name in results(meaning)}
+        memory = {self._addresses[name]: data + _FILL * size for name, data in before.items()}
+        after = dict(zip(before, self._invoke(memory, call), strict=True))
+        written = {name: call.places[name] for name in self._results}
         for name, data in after.items():
             if data[size:] != _FILL * size:
                 return f"it writes beyond {name}"
@@ -87,18 +99,19 @@ class Trials:
         numbers = ("[" + " ".join(map(hex, limbs)) + "]" for limbs in element[lane])
         return f"{name} = {' '.join(numbers)}"
 
+    def _scalar_name(self) -> str:
+        meaning = self.function.meaning
+        return ("k" if meaning == "mul_small" else "bit") * PARAMETERS[meaning][1]
+
     def _given(self, call: Call, lane: int = 0) -> str:
         parts = [self._spelt(name, element, lane) for name, element in call.operands.items()]
-        if PARAMETERS[self.function.meaning][1]:
-            parts.append(
-                f"{'k' if self.function.meaning == 'mul_small' else 'bit'} = {call.scalar}"
-            )
+        if name := self._scalar_name():
+            parts.append(f"{name} = {call.scalar}")
         if how := describe_aliasing(call.places):
             parts.append(f"called with {how}")
         return ", ".join(parts) + f", in lane {lane}" * (self.layout.lanes > 1)
 
     def judge(self, call: Call) -> Miss | None:
-        layout, function, large = self.layout, self.function, None
         try:
             left = self.run(call)
         except Crashed as crash:
@@ -107,6 +120,10 @@ class Trials:
             left = str(crash)
         if isinstance(left, str):
             return Miss(f"for {self._given(call)}, {left}")
+        return self._judged(call, left)
+
+    def _judged(self, call: Call, left: dict[str, Numbers]) -> Miss | None:
+        layout, function, large = self.layout, self.function, None
         magnitude = magnitude_given(function, call.magnitudes)
         for lane in range(layout.lanes):
             numbers = {SCALAR: call.scalar} | {
@@ -150,7 +167,7 @@ class Trials:
                     for i, limbs in enumerate(numbers)
                     for at, limb in zip(self.layout.offsets(i, lane), limbs, strict=True)
                 }
-            inputs |= self.subject.places
+            inputs |= self._addresses
             for goal, nodes in cones.items():
                 values = evaluate(nodes, lambda name: inputs.get(name, 1 << 40))  # noqa: B023
                 if all(values[node] == value for node, value in goal.conditions):

@@ -46,7 +46,7 @@ def unproved(impl, field, *build, wanted=()):
                 "montgomery-karatsuba": "p3w p4w p9w",
                 "barrett": "p1w 2^130-5 p256" + " p9w" * (compiler != "aarch64"),
                 "solinas": "goldilocks p224 p256 p384",
-                "pseudo-mersenne-lazy": "2^255-19 2^251-9",
+                "pseudo-mersenne-lazy": "2^255-19 2^251-9 p521",
                 "unsaturated": "2^255-19 p256 p521",
                 "limbs16": "2^127-1 p2w",
                 "sized-montgomery": "p4w",

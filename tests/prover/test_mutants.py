@@ -17,9 +17,12 @@ from fqprove.lifting import Lifter
 from fqprove.machine import aarch64, aarch64_vectors, x86, x86_masks, x86_vectors
 from fqprove.machine.decoding import decode
 from fqprove.machine.paths import Walker
+from fqprove.process import Crashed
 from fqprove.prover import Prover
 from fqprove.stopping import Deadline
-from fqprove.trials import Trials
+from fqprove.traces.lifting import TraceLifter
+from fqprove.trials import Miss
+from support.proving import traces
 from support.proving.compilers import contestant, require_x86
 
 NOPS = {"EM_X86_64": b"\x90", "EM_AARCH64": b"\x1f\x20\x03\xd5"}
@@ -72,14 +75,14 @@ def mutants(claim, count):
         for function in claim.functions:
             assert prover.argue(function, layout, claim.bound).verdict == "proved"
             walker = Walker(subject.process, Deadline(60))
-            Lifter(walker, function, layout, claim.field.degree, subject.context).goals(bool)
+            lifting = TraceLifter if function.circuits else Lifter
+            lifting(walker, function, layout, claim.field.degree, subject.context).goals(bool)
             found += [(function, *each) for each in changes(subject.process, walker.code)]
     random.Random(1).shuffle(found)
     return layout, list(dict.fromkeys(found))[:count]
 
 
-def trial(impl, field, compiler, count, folder):
-    claim = claim_of(*contestant(impl, field, compiler))
+def trial(claim, count, folder, seconds=1):
     layout, chosen = mutants(claim, count)
     tally, mutant = Counter(), replace(claim, object=folder / "mutant.so")
     for function, address, new, story in chosen:
@@ -87,30 +90,38 @@ def trial(impl, field, compiler, count, folder):
             (at,) = ELFFile(file).address_offsets(address)
         data = claim.object.read_bytes()
         mutant.object.write_bytes(data[:at] + new + data[at + len(new) :])
-        with closing(Prover(mutant, seconds=1)) as prover:
+        with closing(Prover(mutant, seconds)) as prover:
             proved = prover.argue(function, layout, claim.bound, confirm=False).verdict == "proved"
-            miss = Trials(prover.subject, layout, claim.bound, function).miss(
-                2000 if proved else 300
-            )
-        assert not (proved and miss), f"{function.meaning}: {story}: {miss.text}"
+            try:
+                miss = prover.trials(function, layout, claim.bound).miss(2000 if proved else 300)
+            except Crashed as crash:  # An illegal instruction, or no return.
+                miss = Miss(str(crash))
+        assert not (proved and miss), f"{function.meaning}: {story}, {new.hex()}: {miss.text}"
         tally["proved" if proved else "misbehaves" if miss else "unknown"] += 1
-    print(impl, field, compiler, dict(tally))
+    print(dict(tally))
     assert tally.total() == count
     assert tally["misbehaves"] > count // 2
 
 
 def test_a_few_mutants(tmp_path):
-    trial("fq/montgomery", "p2w", "gcc", 20, tmp_path)
+    trial(claim_of(*contestant("fq/montgomery", "p2w")), 20, tmp_path)
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize(("impl", "field", "compiler", "count"), SWEEP)
 def test_two_thousand_mutants(impl, field, compiler, count, tmp_path):
-    trial(impl, field, compiler, count, tmp_path)
+    trial(claim_of(*contestant(impl, field, compiler)), count, tmp_path)
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize(("impl", "field"), [("fq/ifma-x8", "p2w"), ("fq/packed-x16", "babybear")])
 def test_mutants_of_avx512_kernels(impl, field, tmp_path):
     require_x86("avx512ifma")
-    trial(impl, field, "gcc", 50, tmp_path)
+    trial(claim_of(*contestant(impl, field)), 50, tmp_path)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(("unit", "feature"), [("scalar", "adx"), ("ifma", "avx512ifma")])
+def test_mutants_of_a_ladders_step(unit, feature, tmp_path):
+    require_x86(feature)
+    trial(traces.claim(traces.ladder(tmp_path), f"fused-{unit}"), 50, tmp_path, seconds=5)

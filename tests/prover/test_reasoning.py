@@ -10,8 +10,8 @@ from contextlib import suppress
 import pytest
 
 from fqprove.graph import SECRET, Graph, cone, evaluate
+from fqprove.integers.cases import in_every_case
 from fqprove.integers.facts import Facts
-from fqprove.integers.proof import in_every_case
 from fqprove.integers.words import Words
 from fqprove.stopping import Deadline, OutOfTime
 

@@ -25,7 +25,7 @@ def _limbs(bits: int, most: int, value: int | None = None) -> Representation:
 _PHRASES: dict[str, Callable[[Field, int], Representation]] = {
     r"Invariant: v < p\.|mod p, below p\.": lambda field, _: _value(field.characteristic - 1),
     r"Invariant: v < 2p\.": lambda field, _: _value(2 * field.characteristic - 1),
-    r"Invariant: v <= (0x\w+)\.": lambda _, most: _value(most),
+    r"Invariant: v <= (0x[\w ]+)\.": lambda _, most: _value(most),
     r"Invariant: none\.": lambda _, __: Representation(unbounded=True, any_small=True),
     _LIMBS + "each limb is at most 17B/16": lambda _, n: _limbs(n, 17 << n >> 4),
     _LIMBS + "that is below 2p and each limb is below B": lambda field, n: _limbs(
@@ -43,5 +43,6 @@ def representation(declarations: str, field: Field) -> Representation:
     said = " ".join(re.sub(r"\n \*", " ", first[1]).split()) if first else ""
     for phrase, meaning in _PHRASES.items():
         if found := re.search(phrase, said):
-            return meaning(field, int(found[1], 0) if found.groups() else 0)
+            number = found[1].replace(" ", "") if found.groups() else "0"  # A long one is wrapped.
+            return meaning(field, int(number, 0))
     return Representation(any_small=True)

@@ -6,7 +6,7 @@ import hashlib
 import shlex
 import shutil
 import subprocess
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -101,8 +101,10 @@ def _function(variant: Variant, field: Field, member: str) -> claim.Function:
     )
 
 
-def claim_of(contestant: Contestant, field: Field) -> claim.Claim:
-    """Compiles its members. Raises BuildFailure."""
+def claim_of(
+    contestant: Contestant, field: Field, traces: Sequence[claim.Function] = ()
+) -> claim.Claim:
+    """Compiles its members, and the `traces` that its source exports. Raises BuildFailure."""
     variant, held = contestant.variant, contestant.variant.representation
     field = flat_tower(field).field if variant.flat else field
     members = members_of(variant)
@@ -115,7 +117,7 @@ def claim_of(contestant: Contestant, field: Field) -> claim.Claim:
         object=build_source(contestant, source),
         host=host_command(contestant.toolchain),
         field=plain,
-        functions=tuple(_function(variant, field, member) for member in members),
+        functions=(*(_function(variant, field, member) for member in members), *traces),
         lanes=variant.lanes,
         limb_bits=held.limb_bits,
         bound=claim.Bound(held.limb_max, held.value_max, held.strict) if declared else None,
@@ -123,11 +125,16 @@ def claim_of(contestant: Contestant, field: Field) -> claim.Claim:
 
 
 def proofs(
-    contestant: Contestant, field: Field, wanted: Collection[str] = (), seconds: float = TIME_LIMIT
+    contestant: Contestant,
+    field: Field,
+    wanted: Collection[str] = (),
+    seconds: float = TIME_LIMIT,
+    traces: Sequence[claim.Function] = (),
 ) -> list[Proof]:
-    """Of the members that are `wanted`, or of all."""
+    """Of the members that are `wanted`, or of all; and of the `traces`."""
     variant, toolchain = contestant.variant, contestant.toolchain
     members = [x for x in members_of(variant) if not wanted or x.removesuffix("_lazy") in wanted]
+    members += [each.symbol.removeprefix("prove_") for each in traces]
     rust = variant.language == "rust"
     flags = [
         *(() if rust else (*toolchain.flags, *contestant.library.compile_flags)),
@@ -142,7 +149,7 @@ def proofs(
         flags=shlex.join(flags),
     )
     try:
-        made = claim_of(contestant, field)
+        made = claim_of(contestant, field, traces)
     except BuildFailure as failure:
         lines = str(failure).strip().splitlines()
         cause = next((line for line in lines if "error" in line), lines[0] if lines else "")

@@ -42,10 +42,11 @@ def table_lines(proofs: Sequence[Proof]) -> Iterator[str]:
             "calls": " ".join(sorted({x for each in own for x in each.libraries.split()})),
         }
         yield from (f"  {label:9}  {text}" for label, text in facts.items() if text)
-        yield "  operation  verdict  constant time  seconds"
+        width = max(len("operation"), *(len(each.operation) for each in own))
+        yield f"  {'operation':{width}}  verdict  constant time  seconds"
         for proof in own:
-            timing = proof.constant_time
-            yield f"  {proof.operation:9}  {proof.verdict:7}  {timing:13}  {proof.seconds:7.2f}"
+            operation, timing = proof.operation, proof.constant_time
+            yield f"  {operation:{width}}  {proof.verdict:7}  {timing:13}  {proof.seconds:7.2f}"
             yield from (f"    {note}" for note in _notes(proof))
         yield ""
     counts = {

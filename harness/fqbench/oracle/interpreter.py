@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeAlias
 
 from fqbench.fields.model import Field
+from fqbench.oracle.arithmetic import Arithmetic
 from fqbench.oracle.meaning import arithmetic_of, constant_value, misfit
 from fqbench.syntax.errors import InputError
 from fqbench.traces.model import (
@@ -35,13 +36,13 @@ class DivisionByZero(InputError):
 
 
 class Oracle:
-    def __init__(self, trace: Trace, field: Field) -> None:
+    def __init__(self, trace: Trace, field: Field, arithmetic: Arithmetic | None = None) -> None:
         if cause := misfit(trace, field):
             raise InputError(f"cannot run in {field.name}: {cause}", trace.source or trace.name)
         trace = version_for(trace, field)
         self.trace, self.field = trace, field
         self._functions: dict[Function, _Closure] = {}
-        self._arithmetic = arithmetic_of(field)
+        self._arithmetic = arithmetic or arithmetic_of(field)
         self._slots: dict[str, int] = {}
         self._registers: list[int] = []
         self._scalars: dict[str, int] = {}

@@ -21,6 +21,7 @@ class Region:
     size: int
     alignment: int
     writable: bool
+    shared: bool = False  # If so, a result may lie in the same place as an operand.
 
 
 class Memory:
@@ -33,6 +34,7 @@ class Memory:
         # A byte is one of a node's: the node, its size, and which.
         self._bytes: dict[tuple[str, int], tuple[Node, int, int]] = {}
         self._lowest = self._unknowns = 0
+        self._shared_written = False
 
     def copy(self) -> "Memory":
         twin = copy.copy(self)
@@ -73,6 +75,10 @@ class Memory:
             raise Stuck(f"it {verb} outside the element {name}")
         elif writing and not self.regions[name].writable:
             raise Stuck(f"it writes to the operand {name}")
+        elif self.regions[name].shared:
+            self._shared_written |= writing
+            if self._shared_written and not self.regions[name].writable:
+                raise Stuck(f"it reads {name} after writing a result, which may lie there")
 
     def _unknown(self, size: int, taint: int) -> Node:
         self._unknowns += 1

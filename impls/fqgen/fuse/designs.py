@@ -40,8 +40,12 @@ class Design:
 USUAL = Design()
 
 
+def function_name(trace: str) -> str:
+    return f"trace_{re.sub('[^A-Za-z0-9]', '_', trace)}"
+
+
 def export_name(formula: Formula) -> str:
-    return f"trace_{re.sub('[^A-Za-z0-9]', '_', formula.name)}"
+    return function_name(formula.name)
 
 
 def units(machine: Machine) -> list[str]:

@@ -181,7 +181,12 @@ def _tuned(
 
 
 def _proved(
-    arguments: argparse.Namespace, text: str, tag: str, kernel: Kernel, field: Field
+    arguments: argparse.Namespace,
+    text: str,
+    tag: str,
+    kernel: Kernel,
+    field: Field,
+    whole: "Exported | None",
 ) -> bool:
     from fqbench.api.header_proofs import header_proofs
     from fqbench.api.proofs import usable
@@ -189,7 +194,10 @@ def _proved(
     from fqbench.cli.proof_tables import table_lines
 
     toolchains = map(usable, host_toolchains(arguments.cxx, arguments.cflags))
-    found = [x for each in toolchains for x in header_proofs(text, tag, kernel, field, each)]
+    traces = whole.traces if whole else ()
+    found = [
+        x for each in toolchains for x in header_proofs(text, tag, kernel, field, each, traces)
+    ]
     print(*table_lines(found), sep="\n", file=sys.stderr)
     if not (passes := all(proof.passes for proof in found)):
         print("fqbench: the header is not written", file=sys.stderr)
@@ -205,7 +213,13 @@ def _exported(arguments: argparse.Namespace) -> "Exported | None":
         raise InputError("--arrays holds elements in its own way; give --trace a file of its own")
     from fqbench.cli.exported_traces import exported
 
-    return exported(arguments.trace, arguments.field)
+    whole = exported(arguments.trace, arguments.field)
+    if arguments.prove:
+        from fqbench.api.header_proofs import trace_claim
+
+        for trace in whole.traces:  # A refusal comes before the long work.
+            trace_claim(trace, whole.field)
+    return whole
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -256,7 +270,7 @@ def run(arguments: argparse.Namespace) -> int:
         comment = "".join(f" * {line.replace('*', '')}\n" for line in lines)
         text = f"{written(winner)}\n/*\n{comment} */\n"
         kernel = winner
-    if arguments.prove and not _proved(arguments, text, tag, kernel, field):
+    if arguments.prove and not _proved(arguments, text, tag, kernel, field, whole):
         return 1
     if out:
         out.parent.mkdir(parents=True, exist_ok=True)
