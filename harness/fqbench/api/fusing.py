@@ -12,12 +12,12 @@ from fqcore.machine import Machine
 from fqcore.operations import MEMBERS
 from fqcore.program import Formula
 from fqgen.families.parts import Recorded
-from fqgen.fuse.designs import UNITS, USUAL, Design, units
+from fqgen.fuse.designs import USUAL, Design, units
 from fqgen.kernel import Kernel
 
 _ALWAYS = {"add", "sub", "neg", "mul", "sqr", "inv", "cswap"}
-_NAME = re.compile(rf"fused(?:-({'|'.join(UNITS)})(?:-s([0-9]{{1,3}})-w([0-9]{{1,3}}))?)?")
-_SEEDS, _WINDOWS = (0, 1, 2), (0, 16, 48, 128)
+_NAME = re.compile("fused(?:-(.+?))??(?:-s([0-9]{1,3})-w([0-9]{1,3}))?")
+_SEEDS, _WINDOWS = (0, 1, 2), (0, 16, 48, 200)
 
 
 def operations_of(kernel: Kernel) -> frozenset[str]:
@@ -59,15 +59,16 @@ def trials(kernel: Kernel, machine: Machine) -> Iterator[Way]:
     yield Way("fused", kernel)
     for unit in units(machine):
         for seed in _SEEDS[: 1 if unit == "scalar" else None]:
-            for window in _WINDOWS if not seed else (Design.window,):
+            for window in _WINDOWS if not seed else _WINDOWS[1::2]:
                 yield Way(f"fused-{unit}-s{seed}-w{window}", kernel, Design(unit, seed, window))
 
 
 def way_named(name: str, kernels: Sequence[Kernel], machine: Machine) -> Way | None:
-    """Also fused-KERNEL for any kernel, and fused-UNIT-sSEED-wWINDOW."""
-    if found := _NAME.fullmatch(name):
-        unit, *numbers = found.groups()
-        design = Design(unit or "", *(int(each) for each in numbers if each))
-        return Way(name, usual_kernel(kernels), design) if unit in (None, *units(machine)) else None
-    named = (x for x in kernels if f"fused-{x.name}" == name and isinstance(x, Recorded))
-    return next((Way(name, kernel) for kernel in named), None)
+    """fused[-UNIT or -KERNEL][-sSEED-wWINDOW]"""
+    if not (found := _NAME.fullmatch(name)):
+        return None
+    what, numbers = found[1] or "", [int(each) for each in found.groups()[1:] if each]
+    if what in ("", *units(machine)):
+        return Way(name, usual_kernel(kernels), Design(what, *numbers))
+    named = (each for each in kernels if each.name == what and isinstance(each, Recorded))
+    return next((Way(name, kernel, Design("", *numbers)) for kernel in named), None)

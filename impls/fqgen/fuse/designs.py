@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 
 from fqcore.program import Call, Formula, walk_actions
 from fqgen.families.parts import Part, Recorded, module
-from fqgen.fields.prime.base import PrimeField
 from fqgen.fuse.flow import Flow
 from fqgen.fuse.members import Members
 from fqgen.fuse.recording import Recording
-from fqgen.fuse.vectors import radix_for
 from fqgen.ir.functions import Function, Module
 from fqgen.kernel import Kernel
 from fqgen.machine.native.code import NotNative
@@ -25,7 +23,8 @@ UNITS = {
     "ifma": (IFMA, {"bmi2", "adx", "avx2", "avx512ifma"}, 52),
 }
 _SHORT = 400  # Instructions. Up to here, a call and its operands in memory would cost the most.
-_GAIN = 0.95  # By the model, a wider unit must save more than this leaves.
+_WIDE_WINDOW = 200  # With 32 registers there is room to look further ahead.
+_SCALAR_OPTIMISM = 1.1  # Cores overlap carry chains less well than the model does.
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Design:
 
     unit: str = ""
     seed: int = 0
-    window: int = WINDOW
+    window: int | None = None
 
 
 USUAL = Design()
@@ -83,55 +82,44 @@ class _Compilation:
 
     def _recorded(self, multiplier: int) -> Function | None:
         """None if it has no use for such a multiplier."""
-        held, formula = self.held, self.formula
-        radix = (
-            radix_for(held.p, multiplier) if multiplier and isinstance(held, PrimeField) else None
-        )
-        if multiplier and not (radix and held.word.bits == 64):
-            return None
-        recording = Recording(self.flow, self.members, radix, self.design.seed)
-        function = recording.function(_doc(formula, held.lanes), _parameters(formula))
+        recording = Recording(self.flow, self.members, multiplier, self.design.seed)
+        doc = _doc(self.formula, self.held.lanes)
+        function = recording.function(doc, _parameters(self.formula))
         return function if recording.is_packed or not multiplier else None
 
     def _routine(self, unit: str) -> Routine | None:
         """A batch kernel is on vectors whether or not anything is packed."""
         need, _, multiplier = UNITS[unit]
-        function = (
-            self._recorded(multiplier) or (self.plain if self.held.lanes > 1 else None)
-            if multiplier
-            else self.plain
-        )
+        function = self._recorded(multiplier) if multiplier else self.plain
+        function = function or (self.plain if self.held.lanes > 1 else None)
+        usual = _WIDE_WINDOW if need == IFMA else WINDOW
+        window = usual if self.design.window is None else self.design.window
         try:
-            return routine(function, need, self.design.window) if function else None
+            return routine(function, need, window) if function else None
         except NotNative:
             return None
 
-    def routines(self, machine: Machine) -> Iterator[tuple[str, Routine]]:
-        """Each is quicker than those before it."""
-        usable, least, word = units(machine), float("inf"), self.held.word
+    def _units(self, machine: Machine) -> list[str]:
+        """Those worth trying, the narrowest first."""
+        usable, word, forced = units(machine), self.held.word, self.design.unit
         if self.held.lanes > 1:
-            usable = [
-                x for x in usable if x == ("ifma" if word.bits * word.lanes > 256 else "avx2")
-            ]
-        elif self.design.unit:
-            usable = [x for x in usable if x in ("scalar", self.design.unit)]
-        for unit in usable:
-            found = self._routine(unit)
-            if found and (self.design.unit or found.cycles < _GAIN * least):
-                on_vectors = unit == "scalar" and any("mm" in name for name in found.clobbers)
-                yield AVX2 if on_vectors else UNITS[unit][0], found
-                least = found.cycles
+            return [x for x in usable if x == ("ifma" if word.bits * word.lanes > 256 else "avx2")]
+        return [x for x in usable if not forced or x in ("scalar", forced)]
 
     def function(self, machine: Machine) -> Function:
         assert self.plain
-        if self.members.work <= _SHORT and not self.design.unit:
+        forced, least = self.design.unit, float("inf")
+        if self.members.work <= _SHORT and not forced:
             return replace(self.plain, linkage="inline")
-        routines = dict(self.routines(machine))
-        if self.design.unit and not routines.keys() & {
-            UNITS[self.design.unit][0],
-            AVX2 if self.design.unit == "scalar" else "",
-        }:
-            raise ValueError(f"it has no form for the {self.design.unit} unit")
+        routines: dict[str, Routine] = {}
+        for unit in self._units(machine):
+            found = self._routine(unit)
+            if not found and unit == forced:
+                raise ValueError(f"the trace has no form for the {unit} unit in this field")
+            if found and (forced or found.cycles < least):
+                on_vectors = unit == "scalar" and any("mm" in name for name in found.clobbers)
+                routines[AVX2 if on_vectors else UNITS[unit][0]], least = found, found.cycles
+                least *= _SCALAR_OPTIMISM if unit == "scalar" else 1
         return replace(self.plain, routines=tuple(routines.items())[::-1])
 
 

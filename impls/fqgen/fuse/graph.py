@@ -1,7 +1,7 @@
 """A run of sums and products in a prime field as a graph. Copies, carries and reductions vanish."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -74,3 +74,15 @@ class Graph:
     @property
     def products(self) -> list[Node]:
         return [node for node in self.nodes if node.kind == "mul"]
+
+
+def evaluate(graph: Graph, compute: Callable[[Node], None]) -> Iterator[tuple[Slot, Node]]:
+    """Yields each export once it can be stored: it is computed, and its slot has been read."""
+    position = {node: at for at, node in enumerate(graph.nodes)}
+    read = {node.slot: at for node, at in position.items()}
+    due: defaultdict[int, list[tuple[Slot, Node]]] = defaultdict(list)
+    for slot, node in graph.exports.items():
+        due[max(position[node], read.get(slot, 0))].append((slot, node))
+    for at, node in enumerate(graph.nodes):
+        compute(node)
+        yield from due[at]

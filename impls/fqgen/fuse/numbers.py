@@ -8,7 +8,7 @@ from fqgen.fields.prime.montgomery import Montgomery
 from fqgen.fields.prime.pseudo_mersenne import LazyPseudoMersenne
 from fqgen.fields.prime.saturated import Saturated
 from fqgen.fuse.frames import Frame
-from fqgen.fuse.graph import Graph, Node
+from fqgen.fuse.graph import Graph, Node, evaluate
 from fqgen.ir.values import Number, single
 
 _SMALL = 2**32
@@ -138,14 +138,6 @@ def _is_full(node: Node) -> bool:
 
 
 def write(frame: Frame, form: Saturated, graph: Graph) -> None:
-    """A result is stored at once, which frees its registers, unless its slot is yet to be read."""
     numbers = _Numbers(frame, form, graph)
-    unread = {node.slot for node in graph.nodes}
-    waiting = dict(graph.exports)
-    for node in graph.nodes:
-        numbers.compute(node)
-        unread.discard(node.slot)
-        for slot in [
-            x for x, value in waiting.items() if value in numbers.values and x not in unread
-        ]:
-            form.store(frame.code, frame.place(slot), numbers.within(waiting.pop(slot), form.limit))
+    for slot, node in evaluate(graph, numbers.compute):
+        form.store(frame.code, frame.place(slot), numbers.within(node, form.limit))

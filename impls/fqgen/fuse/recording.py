@@ -6,13 +6,14 @@ from typing import Any
 
 from fqcore.program import Action, Enter, Exchange, LadderLoop, Loop, Slot
 from fqgen.fields.prime.base import PrimeField
+from fqgen.fields.prime.one_word import OneWord
 from fqgen.fields.prime.saturated import Saturated
-from fqgen.fuse import numbers, packed
+from fqgen.fuse import halves, numbers, packed
 from fqgen.fuse.flow import Flow, Run, Step, passes, steps
 from fqgen.fuse.frames import Frame
 from fqgen.fuse.graph import Graph, is_polynomial
-from fqgen.fuse.limbs import Radix
 from fqgen.fuse.members import Members
+from fqgen.fuse.vectors import radix_for
 from fqgen.ir.builder import Builder, define
 from fqgen.ir.functions import Function
 from fqgen.ir.places import Place, Storage
@@ -23,11 +24,11 @@ _LEAST_PACKED_PASSES = 4
 
 
 class Recording:
-    """With a `radix`, it uses vector lanes where they help, and `is_packed` says if they did."""
+    """Given a vector unit's `multiplier`, it uses that where it helps, and `is_packed` tells."""
 
-    def __init__(self, flow: Flow, members: Members, radix: Radix | None, seed: int) -> None:
+    def __init__(self, flow: Flow, members: Members, multiplier: int, seed: int) -> None:
         self.flow, self.formula, self.members = flow, flow.formula, members
-        self.held, self.radix, self.seed = members.held, radix, seed
+        self.held, self.multiplier, self.seed = members.held, multiplier, seed
         self.is_packed = False
         self._procedure = cache(self._define_procedure)
         self._scalars: dict[int, Place] = {}
@@ -113,9 +114,11 @@ class Recording:
             frame.code.call(self.members.function("cswap"), *map(frame.place, pair), bits)
 
     def _packed(self, graph: Graph, repeats: bool) -> packed.Packed | None:
-        if not self.radix or not isinstance(self.held, PrimeField):
+        held = self.held
+        if not (self.multiplier and isinstance(held, PrimeField) and held.word.bits == 64):
             return None
-        found = packed.plan(graph, self.held, self.radix, repeats, self.seed)
+        radix = radix_for(held.p, self.multiplier)
+        found = packed.plan(graph, held, radix, repeats, self.seed) if radix else None
         self.is_packed |= found is not None
         return found
 
@@ -127,6 +130,10 @@ class Recording:
                 return packed.write_once(frame, held, plan)
             if held.inlines_products and self.members.in_place(run):
                 return numbers.write(frame, held, graph)
+        lanes = self.multiplier and is_polynomial(run) and self.members.in_place(run)
+        if lanes and isinstance(held, OneWord) and halves.suits(held):
+            self.is_packed = True
+            return halves.write(frame, held, Graph(run, self.formula.constants, live))
         return self.members.write(frame, run)
 
     def _turns(self, code: Builder, loop: Loop | LadderLoop) -> Iterator[Value]:

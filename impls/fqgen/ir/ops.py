@@ -142,6 +142,10 @@ WORD_OPS = {
         lambda _, x, y: _low(x, 32) * _low(y, 32),
         commutes=True,
     ),
+    # Only a whole routine can have this one.
+    "mul32_signed": WordOp(
+        lambda _, x, y: signed(32, x % 2**32) * signed(32, y % 2**32), _anything, commutes=True
+    ),
     "mac52_low": WordOp(lambda _, t, x, y: t + x * y % 2**52, lambda _, t, x, y: t.max + 2**52),
     "mac52_high": WordOp(
         lambda _, t, x, y: t + (x % 2**52 * (y % 2**52) >> 52),

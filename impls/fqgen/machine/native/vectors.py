@@ -70,8 +70,8 @@ class Vectors:
                 return self._make(f"vp{name}{self.letter}", x, y, name == "add")
             case "and" | "or" | "xor":
                 return self._make(f"vp{name}{'q' * self.evex}", x, y)
-            case "mul32":
-                return self._make("vpmuludq", x, y)
+            case "mul32" | "mul32_signed":
+                return self._make("vpmuludq" if name == "mul32" else "vpmuldq", x, y)
             case "mul" | "min" if self.evex or not wide:
                 return self._make({"mul": "vpmull", "min": "vpminu"}[name] + self.letter, x, y)
             case "shl" | "shr" | "sar":
