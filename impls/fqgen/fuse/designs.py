@@ -1,7 +1,7 @@
 """The ways to compile a formula, and a kernel that has the result."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from fqcore.program import Call, Formula, walk_actions

@@ -10,7 +10,7 @@ from fqgen.fields.prime.saturated import Saturated
 from fqgen.fuse import packing
 from fqgen.fuse.frames import Frame
 from fqgen.fuse.graph import Graph, Node
-from fqgen.fuse.limbs import Radix
+from fqgen.fuse.limbs import Overflow, Radix
 from fqgen.fuse.packing import Group, Lanes
 from fqgen.fuse.passes import Pass, loaded
 from fqgen.fuse.vectors import Vector
@@ -34,7 +34,6 @@ class Packed:
 
     plan: Pass
     targets: Sequence[Sequence[Slot | None]]
-    cycles: float
 
 
 def _chunks(items: Sequence[Any], size: int) -> list[list[Any]]:
@@ -73,8 +72,11 @@ def plan(
     targets += others
     results = [[graph.exports[slot] if slot else None for slot in each] for each in targets]
     word = held.word if batch else Word(64, LANES)
-    cycles, chosen = Pass(radix, word, groups, results, repeats).with_carries()
-    return Packed(chosen, targets, cycles)
+    try:
+        chosen = Pass(radix, word, groups, results, repeats).with_carries()
+    except Overflow:
+        return None
+    return Packed(chosen, targets)
 
 
 class _Writer:
@@ -168,8 +170,11 @@ def write_loop(
         wanted: dict[tuple[Node | None, ...], Vector] = {}
 
         def hoisted(nodes: Lanes) -> Vector:
-            wanted[tuple(nodes)] = writer.enter(nodes)
-            return wanted[tuple(nodes)]
+            """With just the bounds that the plan assumed: tighter ones could move its carries."""
+            x = writer.enter(nodes)
+            if any(node.kind != "constant" for node in nodes if node):
+                x = loaded([code.load(code.cell("fixed", each)) for each in x.limbs], plan.carried)
+            return wanted.setdefault(tuple(nodes), x)
 
         def state() -> list[Vector]:
             pairs = zip(cells, plan.bounds, strict=True)
@@ -189,6 +194,7 @@ def write_loop(
                 with code.using(U64):
                     mask = code.convert(code.apply("mask", code.convert(bits, U64)), plan.word)
             results = plan.record(writer.vectors, state(), lambda x: wanted[tuple(x)], mask)
+            assert plan.keeps([vector.lanes for vector in results])
             for each, vector in zip(cells, results, strict=True):
                 for cell, limb in zip(each, vector.limbs, strict=True):
                     code.store(cell, limb)

@@ -91,7 +91,7 @@ class Pass:
         def fixed(nodes: Lanes) -> Vector:
             if all(node.kind == "constant" for node in nodes if node):
                 return vectors.constant([node.value if node else 0 for node in nodes])
-            return unknown(self._carried)
+            return unknown(self.carried)
 
         state, mask = [*map(unknown, self.bounds)], code.variable(self.word)
         results = self.record(vectors, state, fixed, mask)
@@ -99,25 +99,30 @@ class Pass:
         return estimates.cycles(code.ops, limbs), [each.lanes for each in results], len(code.ops)
 
     @property
-    def _carried(self) -> tuple[Lane, ...]:
+    def carried(self) -> tuple[Lane, ...]:
         high = tuple(map(self.radix.loose, range(self.radix.count)))
         return (Lane((0,) * len(high), high),) * len(self.groups[0].nodes)
 
+    def _widened(self, after: Sequence[tuple[Lane, ...]]) -> list[tuple[Lane, ...]]:
+        return [tuple(map(_holding, *pair)) for pair in zip(self.bounds, after, strict=True)]
+
+    def keeps(self, after: Sequence[tuple[Lane, ...]]) -> bool:
+        """Whether results with those bounds may be the next state."""
+        return self._widened(after) == self.bounds
+
     def _stable(self, eager: Collection[int]) -> tuple[float, "Pass", int]:
         """With those carried at once, and with bounds that it keeps."""
-        now = replace(self, eager=frozenset(eager), bounds=[self._carried] * len(self.states))
+        now = replace(self, eager=frozenset(eager), bounds=[self.carried] * len(self.states))
         for _ in range(_TRIES):
             cycles, after, length = now._rehearsed()
-            pairs = zip(now.bounds, after, strict=True) if self.repeats else ()
-            wider = [tuple(map(_widened, *pair)) for pair in pairs]
-            if not self.repeats or wider == now.bounds:
+            if not self.repeats or now.keeps(after):
                 return cycles, now, length
-            now = replace(now, bounds=wider)
+            now = replace(now, bounds=now._widened(after))
         assert -1 not in eager
         return self._stable({*eager, -1})
 
-    def with_carries(self) -> tuple[float, "Pass"]:
-        """The best that it finds, and its estimated cycles."""
+    def with_carries(self) -> "Pass":
+        """The best that it finds."""
         products = {at for at, group in enumerate(self.groups) if group.sort == "product"}
         starts = (self._stable(each) for each in (set[int](), products))
         least, best, length = min(starts, key=lambda each: each[0])
@@ -125,7 +130,7 @@ class Pass:
             if self.groups[number].sort != "state":
                 cycles, other, _ = self._stable(best.eager - {-1} ^ {number})
                 least, best = (cycles, other) if cycles < least else (least, best)
-        return least, best
+        return best
 
 
 def loaded(limbs: Sequence[Value], lanes: tuple[Lane, ...]) -> Vector:
@@ -133,7 +138,7 @@ def loaded(limbs: Sequence[Value], lanes: tuple[Lane, ...]) -> Vector:
     return Vector(tuple(bounded), lanes)
 
 
-def _widened(old: Lane, new: Lane) -> Lane:
+def _holding(old: Lane, new: Lane) -> Lane:
     pairs = zip(old.high, new.high, strict=True)
     return replace(old, high=tuple(a if b <= a else b + b // 64 for a, b in pairs))
 
