@@ -55,6 +55,7 @@ def test_every_variant_under_valgrind(field, build, tmp_path):
 
 SUBJECTS = {
     **{name: (Prime(p), None, 64) for name, p in PRIMES.items()},
+    **{f"{name}-narrow": (Prime(p), None, 32) for name, p in PRIMES.items()},
     **{name: each for name, each in FAMILIES.items() if name not in ("sized", "generic")},
 }
 

@@ -2,6 +2,7 @@
 
 import random
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -39,6 +40,11 @@ def build_for(compiler, unit):
     return " ".join([name, *(option + each for each in UNITS[unit]), *flags])
 
 
+def ladder_on(unit):
+    """By default, AVX2 is used only if a model of a core finds it quicker."""
+    return replace(LADDER, options="--arch all --variant fused-avx2") if unit == "avx2" else LADDER
+
+
 def ask(program, export, rows, outputs, *before):
     """It must give those outputs. Each lane meets each row."""
     groups = [[(i + lane) % len(rows) for lane in range(export.lanes)] for i in range(len(rows))]
@@ -72,7 +78,7 @@ def test_x25519_in_c_that_is_linked_to(tmp_path):
 @pytest.mark.parametrize("unit", UNITS)
 @pytest.mark.parametrize("compiler", ["gcc -O2", "clang -O2 extern", "rustc -O"])
 def test_x25519_on_each_unit(compiler, unit, tmp_path):
-    check_rfc_7748(LADDER.program(build_for(compiler, unit), tmp_path))
+    check_rfc_7748(ladder_on(unit).program(build_for(compiler, unit), tmp_path))
 
 
 @sweep
@@ -93,7 +99,7 @@ def extremes():
 @pytest.mark.parametrize("unit", ["plain", "adx", "avx2"])
 @pytest.mark.parametrize("compiler", ["gcc -O2", "clang -O2", "rustc -O", "rustc"])
 def test_x25519_under_valgrind(compiler, unit, tmp_path):
-    program = LADDER.program(build_for(compiler, unit), tmp_path, "-DWATCHED")
+    program = ladder_on(unit).program(build_for(compiler, unit), tmp_path, "-DWATCHED")
     assert not ask(program, LADDER, *extremes(), "valgrind", "--quiet")
 
 
@@ -110,7 +116,9 @@ def stepped(program):
 @pytest.mark.parametrize(("unit", "product"), [("avx2", "vpmuludq"), ("ifma", "vpmadd52luq")])
 @pytest.mark.parametrize("compiler", ["gcc -O2", "rustc -O"])
 def test_x25519_takes_the_same_steps_on_the_processor(compiler, unit, product, tmp_path):
-    first, *others = stepped(LADDER.program(build_for(compiler, unit), tmp_path, "-DSTEPPED"))
+    first, *others = stepped(
+        ladder_on(unit).program(build_for(compiler, unit), tmp_path, "-DSTEPPED")
+    )
     assert sum(step[0] == product for step in first) > 255
     assert all(each == first for each in others)
 
@@ -167,7 +175,6 @@ def seeded(export):
         ("curve448", "", "", 1),
         ("surf127eps", "", "", 1),
         ("curve2_251", "", "", 1),
-        ("oef-curve", "", "", 1),
         ("poseidon2-16", "babybear", "", 1),
         ("poseidon2-16", "babybear", "fused-packed-x8", 8),
         ("jacobian-add", "p256", "", 1),

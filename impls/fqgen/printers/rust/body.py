@@ -178,7 +178,13 @@ class _Body:
 
     def _routine(self, _: Op, *given: Any) -> None:
         *places, whole = given
-        self.write(routine(whole, [self.pointer(each).operand for each in places]))
+        arguments = [
+            f"{self.storage[x.storage]} as u64"
+            if x.storage.role == "value"
+            else self.pointer(x).operand
+            for x in places
+        ]
+        self.write(routine(whole, arguments))
 
     def _on_words(self, name: str, op: Op, words: Sequence[Value]) -> None:
         operands = (self.spelt(each, op.word) for each in words)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from fqgen.ir.ops import Op
-from fqgen.ir.types import DOUBLE, SIZE, Word
+from fqgen.ir.types import DOUBLE, SIZE, U64, Word
 from fqgen.ir.values import Value
 from fqgen.printers.rust.helpers import helper_name, scalar_helper
 from fqgen.printers.rust.spelling import Names, literal, short
@@ -88,6 +88,11 @@ class Expressions:
             power = 1 << values[1].max if name == "shr" else values[1].max + 1
             assert values[1].constant and power.bit_count() == 1
             return self.call(name, word, operands[0], Text(f"{power}.0"))
+        if name == "mul" and word == U64:
+            operands = [
+                self.call("factor", word, x) if value.constant else x
+                for value, x in zip(values, operands, strict=True)
+            ]
         return self._on_scalars(name, word, operands[0], operands[-1])
 
     def _on_scalars(self, name: str, word: Word, x: Text, y: Text) -> Text:

@@ -19,6 +19,7 @@ _TEXTS = {
     let (m, mac) = (0xffffffff, |x: u64, y: u64, z: u64, w: u64| {
         x.wrapping_mul(y).wrapping_add(z).wrapping_add(w)
     });
+    let (a, b) = ((&raw const a).read_volatile(), (&raw const b).read_volatile());
     let t0 = mac(a & m, b & m, c & m, d & m);
     let t1 = mac(a >> 32, b & m, t0 >> 32, c >> 32);
     let t2 = mac(a & m, b >> 32, t1 & m, d >> 32);
@@ -68,9 +69,13 @@ _PAIRS = {
     **dict.fromkeys(_CARRIES, ("flagged", "carry")),
     **dict.fromkeys(("hide", "conceal"), ("in_register", "in_memory")),
     "blur": ("itself", "in_memory"),
+    # For 32-bit RISC-V, LLVM 19 to 22 miscompile some products of a u64 and a constant, such as
+    # (x + 1)·(1 − 2^61). So a factor is hidden there, here and in mac_by_halves.
+    "factor": ("itself", "in_memory"),
     "forget": ("forget", "rewrite"),
     "truncate": ("by_sse", "saturating"),  # On x86-64, `as` compares its operand with the limits.
 }
+_CONDITIONS = {"truncate": x86("sse2"), "factor": LONG_WORDS}
 
 
 def helper_name(operation: str, word: Word) -> str:
@@ -106,6 +111,6 @@ def scalar_helper(operation: str, word: Word) -> tuple[str, list[tuple[str, Word
     if operation not in _PAIRS:
         return item(operation), [("truncate", word)] * (word == DOUBLE)
     tuned, plain = map(item, _PAIRS[operation])
-    condition = x86("sse2") if operation == "truncate" else _WITH_ASSEMBLY
+    condition = _CONDITIONS.get(operation, _WITH_ASSEMBLY)
     text = "".join(alternatives([(condition, tuned), (ALWAYS, plain)]))
     return text, [("conceal", word)] if verb else []

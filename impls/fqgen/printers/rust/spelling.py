@@ -7,7 +7,7 @@ from textwrap import fill
 
 from fqgen.ir.functions import Definition
 from fqgen.ir.places import Storage
-from fqgen.ir.types import DOUBLE, Array, Record, Type, Word
+from fqgen.ir.types import DOUBLE, SIZE, Array, Record, Type, Word
 
 # An `int` is held as its bits. The public function that returns one restores its sign.
 _KINDS = {"double": "f64", "size": "usize"}
@@ -75,7 +75,7 @@ def number(value: int, word: Word) -> str:
     """With no type."""
     if word == DOUBLE:
         return f"{value}.0"
-    return str(value) if value < 10 else f"{value:#x}"
+    return str(value) if value < 10 or word == SIZE else f"{value:#x}"
 
 
 def literal(value: int, word: Word) -> str:

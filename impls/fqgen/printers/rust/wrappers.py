@@ -116,7 +116,8 @@ class _Wrapper:
         lines = [*self.statements, f"{'let result = ' * bool(results)}{call}"]
         head = f"pub fn {self.name}({', '.join(self.listed)})"
         if returned:
-            lines.append(tuple_of([value for value, _ in returned]))
+            whole = tuple_of([value for value, _ in returned])
+            lines = [*self.statements, call[:-1]] if whole == "result" else [*lines, whole]
             head = f"#[must_use]\n{head} -> {tuple_of([kind for _, kind in returned])}"
         if not self.owner and self.function.parameters:
             lints = (

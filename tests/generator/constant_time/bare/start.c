@@ -6,6 +6,12 @@ void *memcpy(void *to, const void *from, size_t size) {
   return to;
 }
 
+void *memmove(void *to, const void *from, size_t size) {
+  if (to <= from) return memcpy(to, from, size);
+  while (size--) ((volatile char *)to)[size] = ((const char *)from)[size];
+  return to;
+}
+
 void *memset(void *to, int byte, size_t size) {
   for (size_t i = 0; i < size; i++) ((volatile char *)to)[i] = (char)byte;
   return to;
