@@ -58,7 +58,8 @@ class Members:
         return sum(size if size <= longest else _CALL for size in sizes)
 
     def in_place(self, run: Run) -> bool:
-        return not any(self._is_called(call, self._longest[run]) for call in run)
+        longest = self._longest[run]
+        return not any(self._is_called(call, longest) for call in run)
 
     def write(self, frame: Frame, run: Run) -> None:
         longest = self._longest[run]

@@ -12,7 +12,7 @@ from fqgen.fields.signatures import LAZY
 from fqgen.ir.builder import Builder
 from fqgen.ir.ops import Sign
 from fqgen.ir.types import Word
-from fqgen.ir.values import Number
+from fqgen.ir.values import Number, single
 
 
 class PseudoMersenne(Saturated):
@@ -55,6 +55,22 @@ class PseudoMersenne(Saturated):
             bit = self._folding_bit(code, x)
             x = fold(code, x, bit, self.c << bit - self.k)
         return self.canonical(code, x) if reduced else x
+
+    def reduce(self, code: Builder, x: Number) -> Number:
+        """The top word folds first. What it has from bit k up then joins the others' row.
+
+        That spares the second carry chain, where the result may be a little over 2^k.
+        """
+        n, bits = self.words, code.word_bits
+        factor = self.c << n * bits - self.k
+        most = (1 << self.k) + (2 * factor << (n - 1) * bits)
+        if bits < 64 or n < 2 or len(x) != 2 * n or most > self.limit or factor >> 30:
+            return self.fold(code, x)
+        top = code.mul_add(single(x.word(n - 1)), single(x.word(2 * n - 1)), code.value(factor))
+        kept = self.k - (n - 1) * bits
+        excess = code.apply("mul", code.shift_right(top, kept).word(0), self.c)
+        low = [*x.words[: n - 1], code.low_bits(top, kept).word(0)]
+        return code.number(code.row(low, x.words[n:-1], code.value(factor), excess), most)
 
     def _folding_bit(self, code: Integers[N], x: N) -> int:
         """A fold at the word boundary needs no shifts. It suits a long x, and is never last."""
