@@ -113,7 +113,7 @@ def infer_layout(subject: Subject) -> tuple[Layout, list[Numbers]]:
     for _ in range(_LOADS):
         values.append([[draw.randrange(field.order) for _ in range(field.degree)] for _ in lanes])
     loaded = [subject.load(each) for each in values]
-    for limb_bytes in (8, 4, 2, 1):
+    for limb_bytes in (4, 8, 2, 1) if subject.alignment == 4 else (8, 4, 2, 1):
         room = subject.size // (limb_bytes * claim.lanes * field.degree)
         for weights in _weights(field, 8 * limb_bytes, room, claim.limb_bits) if room else ():
             if field.degree == 1 and weights[-1] >= field.order.bit_length() + 64:

@@ -9,7 +9,7 @@ import pytest
 from fqbench.cli.commands import gen
 from support import made_up
 from support.proving import planted
-from support.proving.compilers import driver
+from support.proving.compilers import driver, require_x86
 from support.running import fqbench
 from support.rust.tools import needs_cargo
 
@@ -64,6 +64,15 @@ def test_calls_into_a_shared_library_are_followed(tmp_path):
     assert row["libraries"] == f"libsame.so:{hashlib.sha256(library.read_bytes()).hexdigest()}"
 
 
+def test_an_adapter_must_list_the_processor_of_a_cross_compiler(tmp_path):
+    require_x86()
+    chosen = planted.write(tmp_path)
+    manifest = chosen[1] / "adapter.toml"
+    manifest.write_text(manifest.read_text().partition("\n")[2])
+    done = fqbench("prove", *chosen, "--cxx", driver("aarch64"))
+    assert (done.code, "`arch` in its manifest does not list aarch64" in done.err) == (2, True)
+
+
 def test_the_time_limit_gives_unknown():
     done = fqbench("prove", "--field", "p2w", "--trace", "mul", "--time-limit", "0.001")
     assert done.code == 1
@@ -112,7 +121,7 @@ def test_a_bad_request_is_refused(words, cause):
 def test_a_bad_representation_is_refused_with_its_line(table, cause, tmp_path):
     done = planted.prove(tmp_path, keys=f"representation = {table}")
     assert done.code == 2
-    assert "adapter.toml:7" in done.err
+    assert "adapter.toml:8" in done.err
     assert cause in done.err
 
 
@@ -122,6 +131,12 @@ def test_gen_proves_the_header_that_it_writes(tmp_path):
     assert (done.code, done.out) == (0, "")
     assert all(each in done.err for each in ("add_lazy ", "carry ", "-O1", "\n11 proved\n"))
     assert "fq_m127_mul" in (tmp_path / "m127.h").read_text()
+
+
+@SWEEP
+def test_gen_proves_portable_code_on_32_bit_words():
+    done = fqbench("gen", "p2w", "--word-bits", "32", "--prove", "--tag", "k")
+    assert (done.code, "4x32 bits" in done.err) == (0, True)
 
 
 def test_gen_writes_no_header_that_is_not_proved(tmp_path, monkeypatch):

@@ -94,7 +94,7 @@ class X86(Processor):
         self.set(to, self.get(source, to.bits))
 
     def on_masks(self, to: Operand, *sources: Operand, bits: int, op: Callable[..., Node]) -> None:
-        self.set(to, op((1 << bits) - 1, *(self.get(each).low(bits) for each in sources)))
+        self.set(to, op((1 << bits) - 1, *(self.get(each, 8).low(bits) for each in sources)))
 
     def move_signed(self, to: Operand, source: Operand) -> None:
         self.set(to, self.get(source).signed(source.bits))
@@ -353,6 +353,8 @@ def _table() -> dict[str, Callable[..., Jump | None]]:
         "and": lambda _, x, y: x & y, "andn": lambda ones, x, y: (x ^ ones) & y,
         "or": lambda _, x, y: x | y, "xor": lambda _, x, y: x ^ y,
         "xnor": lambda ones, x, y: x ^ y ^ ones,
+        "shiftl": lambda ones, x, n: x << amount(n) & ones,
+        "shiftr": lambda _, x, n: x >> amount(n),
     }  # fmt: skip
     for i, size in enumerate("bwdq"):
         for name, op in on_masks.items():

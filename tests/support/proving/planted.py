@@ -15,7 +15,8 @@ def write(folder, plant="", keys=BELOW_P):
     (adapter := folder / "planted").mkdir(exist_ok=True)
     shutil.copy(HEADER, adapter)
     (adapter / "adapter.toml").write_text(
-        f"""[[variant]]
+        f"""arch = ["x86_64", "aarch64"]
+[[variant]]
 name = "word"
 header = "planted.h"
 fields = ["2^61-1"]

@@ -156,6 +156,7 @@ def x86_avx512():
         *_each("d q", "vpmovOP2m k2, zmm17; kmovq rax, k2", "vpmovm2OP zmm16, k1", "vpmovm2OP xmm16, k1"),
         *_each("d q", *(f"vpblendmOP zmm16{mask}, zmm17, zmm18" for mask in masks)),
         *_each("kmovb kmovw kmovd", "OP k2, ecx; OP eax, k2"), "kmovq [rsi], k1",
+        *_each("b w d q", *(f"kshift{x}OP k2, k1, {n}; kmovq rax, k2" for x in "lr" for n in (3, 40))),
         *_each("b w d q", "knotOP k2, k1; kmovq rax, k2", *(
             f"kmovq k2, rcx; k{name}OP k3, k1, k2; kmovq rax, k3"
             for name in ("and", "andn", "or", "xor", "xnor")

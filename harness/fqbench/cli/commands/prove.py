@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fqbench.adapters.discovery import is_shipped
+from fqbench.adapters.manifest import runs_on
 from fqbench.adapters.roster import Roster
 from fqbench.api.generator import field_spec
 from fqbench.api.proofs import MEANINGS, machine_of, members_of, proofs, usable
@@ -57,7 +58,8 @@ def _operations(texts: Sequence[str]) -> list[str]:
     names = [x.strip().lower().replace("-", "_") for text in texts for x in text.split(",")]
     for name in names:
         if name not in MEANINGS:
-            hint = suggestion(name, MEANINGS) or f"; there are {', '.join(MEANINGS)}"
+            listed = f"; there are {', '.join(MEANINGS)}, and gen --trace --prove takes a formula"
+            hint = suggestion(name, MEANINGS) or listed
             raise InputError(f"--trace: {name} is not an operation that can be proved{hint}")
     return names
 
@@ -87,6 +89,11 @@ def _plan(arguments: argparse.Namespace, wanted: Sequence[str]) -> list[tuple[Fi
     for field in dict.fromkeys(_fields(arguments, roster)):
         for machine in dict.fromkeys(map(machine_of, toolchains)):
             lacks += roster.declined(field, machine)
+            lacks += (
+                (f"{each.name}/", f"`arch` in its manifest does not list {machine.arch}")
+                for each in roster.manifests
+                if not runs_on(each.arch, machine)
+            )
             for each in _contestants(roster, field, machine, bool(impls)):
                 members = set(members_of(each.variant))
                 members &= set(wanted or members)
