@@ -1,6 +1,5 @@
 """Who takes part: the adapters found, the user's selection, and each field's contestants."""
 
-import contextlib
 import dataclasses
 import functools
 import json
@@ -9,13 +8,13 @@ from pathlib import Path
 
 from fqbench.adapters.builds import Build, default_build, further_builds, parse_builds
 from fqbench.adapters.discovery import find_adapters, is_shipped
+from fqbench.adapters.fusers import fusers, named_fuser
 from fqbench.adapters.handicaps import handicaps_in
 from fqbench.adapters.hooks import load_hook
 from fqbench.adapters.manifest import Entry, Manifest, runs_on
 from fqbench.adapters.probing import UnavailableError
 from fqbench.adapters.resolution import Resolved, resolve
 from fqbench.build.toolchain import host_toolchains
-from fqbench.compile.fused import body_for_rounds
 from fqbench.contract.flat_towers import flattened
 from fqbench.contract.model import Contestant, Library, Toolchain, Variant
 from fqbench.fields.model import Field
@@ -121,7 +120,7 @@ class Roster:
             for name in choice.names:
                 if reason := self._refusal(manifest, name, manifest.seen(field), machine):
                     try:
-                        if fusing and self._fused(manifest, name, fusing, field, machine):
+                        if fusing and named_fuser(manifest, name, fusing, field, machine):
                             continue
                     except Unsupported as cause:
                         reason = str(cause)
@@ -251,34 +250,12 @@ class Roster:
                     variant = dataclasses.replace(variant, handicaps=handicaps)
                 yield Contestant(resolved.library, variant, toolchain)
 
-    @staticmethod
-    def _fused(
-        manifest: Manifest, name: str, trace: Trace, field: Field, machine: Machine
-    ) -> Variant | None:
-        """The one of that name. An adapter may raise Unsupported to say why it has none."""
-        if not manifest.hook or manifest.seen(field) != field:
-            return None
-        hook, body = load_hook(manifest.hook), body_for_rounds(trace)
-        listed = hook.fuse(body, field, machine, lambda candidate, _: candidate == name)
-        found = next((each for each in listed if each.name == name), None)
-        return found or hook.fuse_unlisted(name, body, field, machine)
-
     def _fusers(
         self, manifest: Manifest, choice: _Choice, trace: Trace, field: Field, machine: Machine
     ) -> Iterator[Contestant]:
-        if not manifest.hook or manifest.seen(field) != field:
-            return
-        body = body_for_rounds(trace)
-        offered = load_hook(manifest.hook).fuse(body, field, machine, choice.wants)
-        variants = {each.name: each for each in offered if choice.wants(each.name, each.default)}
-        for name in (name for name in choice.names if name not in variants):
-            with contextlib.suppress(Unsupported):
-                if variant := self._fused(manifest, name, trace, field, machine):
-                    variants[name] = variant
+        variants = fusers(manifest, choice.wants, choice.names, trace, field, machine)
         for resolved, toolchain in self._resolutions(manifest) if variants else ():
-            for variant in variants.values():
-                fused = dataclasses.replace(variant, fused=body.digest)
-                yield Contestant(resolved.library, fused, toolchain)
+            yield from (Contestant(resolved.library, each, toolchain) for each in variants)
 
     def _refusal(self, manifest: Manifest, name: str, field: Field, machine: Machine) -> str | None:
         if not runs_on(manifest.arch, machine):

@@ -95,23 +95,23 @@ def fit_fused(
     if variant.language == "rust":
         raise Unsupported("a fused variant is written in C or C++")
     called, lowering = body_for_rounds(trace), Lowering(trace, field, variant)
-    lowering.constants = {
-        k: v for k, v in lowering.constants.items() if k in (*read_by(trace.feed), *results)
-    }
+    needed = {*read_by(trace.feed), *results}
+    lowering.constants = {k: v for k, v in lowering.constants.items() if k in needed}
     handed = _handed_on(trace, called, results)
     rest = [op for op in trace.feed if op.target not in handed.values()]
-    feed = [line for line in lowering.lower(rest) if isinstance(line, Line)]
+    parts = lowering.lower(rest)
+    feed = [each for each in parts if isinstance(each, Line)]
+    if len(feed) < len(parts):
+        raise Unsupported("it lacks a member that the trace's `next` lines use")
 
-    def names(listed: list[str] | tuple[str, ...], *which: int) -> tuple[str, ...]:
+    def names(listed: Collection[str], *which: int) -> tuple[str, ...]:
         each = ((chain, name) for chain in which or range(chains) for name in listed)
         return tuple(name if name in lowering.constants else f"{c}#{name}" for c, name in each)
 
     products = sum(not isinstance(x, Op) or x.kind in PRODUCTS for x in walk(trace.body))
     local = "pin" in variant.operations and products * variant.mul_size <= _SHORT
-    slots, tape = (
-        Slots(list(lowering.constants), {}, (), "v" if local else "s", "w"),
-        Tape(trace, variant.lanes, True),
-    )
+    slots = Slots(list(lowering.constants), {}, (), "v" if local else "s", "w")
+    tape = Tape(trace, variant.lanes, fused=True)
     inputs = tuple(map(slots.home, names([each.name for each in trace.inputs])))
     actions: list[Action] = []
     for chain in range(chains):
