@@ -14,6 +14,7 @@ from generator.constant_time.traced import tracer
 from generator.export.programs import Export
 from generator.export.steps import steps
 from generator.export.test_rust_users import lint
+from support import random_traces
 from support.kernels.builds import HOST_FEATURES, run
 from support.known_answers import answers
 
@@ -205,3 +206,17 @@ def test_any_names_and_idle_operations(build, tmp_path):
     ask(export.program(build, tmp_path), export, *seeded(export))
     if "rustc" in build:
         lint(tmp_path / "f.rs")
+
+
+@sweep
+@pytest.mark.parametrize("seed", range(len(random_traces.SHAPES)))
+@pytest.mark.parametrize("field", ["2^255-19", "p256", "babybear", "GF(2^71)", "qm31"])
+def test_seeded_traces_in_rust(field, seed, tmp_path):
+    field, path = parse_field(field), tmp_path / "seeded.trace"
+    path.write_text(random_traces.text(seed, field))
+    export = Export(load_trace(str(path)), field, "--arch all")
+    rows = random_traces.rows(export.trace, field)
+    outputs = list(map(Oracle(export.trace, field).outputs, rows))
+    for build in ("-Ctarget-cpu=native", "--cfg=fq_portable"):
+        ask(export.program(f"rustc {build}", tmp_path), export, rows, outputs)
+        lint(tmp_path / "f.rs", build)
