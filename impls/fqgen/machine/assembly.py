@@ -104,7 +104,11 @@ class Block:
 
     def _spare_registers(self) -> int:
         fixed = sum(operand.place in ("r", "d") for operand in self._inputs)
-        return self._machine.registers - len(self._outputs) - fixed
+        spare = self._machine.registers - len(self._outputs) - fixed
+        places = [operand.place for operand in self._inputs]
+        return spare - (
+            self._machine.by_pointer and ("m" in places or places.count("either") > spare)
+        )
 
     def fits(self) -> bool:
         updated = sum(word is not None for word in self._outputs.values())
@@ -132,6 +136,7 @@ class Assembly(Expansions, ABC):
 
     arch: ClassVar[str]
     registers: ClassVar[int]  # The most that a statement may ask for.
+    by_pointer = False  # Operands in memory are reached through one of those, as in Rust.
     most_operands: ClassVar[int] = 30  # gcc's limit, where one that is updated counts twice.
 
     @abstractmethod

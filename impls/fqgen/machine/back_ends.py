@@ -11,6 +11,7 @@ from fqgen.ir.ops import LANEWISE, Op, walk
 from fqgen.ir.passes import Lowering, without_dead_code
 from fqgen.ir.types import U64, Word
 from fqgen.machine.aarch64 import AArch64
+from fqgen.machine.assembly import Assembly
 from fqgen.machine.expansions import Expansions
 from fqgen.machine.lanes import Lanes32, Lanes64
 from fqgen.machine.native.code import NotNative
@@ -27,11 +28,14 @@ _ASSEMBLY: dict[str, Mapping[str, type[Expansions]]] = {
 _ASSEMBLY["all"] = {**_ASSEMBLY["x86_64"], **_ASSEMBLY["aarch64"]}
 
 
-def _rules(on_words: type[Expansions], code: Lowering, word: Word) -> Expansions:
+def _rules(on_words: type[Expansions], by_pointer: bool, code: Lowering, word: Word) -> Expansions:
     with code.using(word):
         if word.lanes > 1:
             return Lanes32(code) if word.bits == 32 else Lanes64(code)
-        return (on_words if word == U64 else Doubled if word.bits in (16, 32) else Portable)(code)
+        rules = (on_words if word == U64 else Doubled if word.bits in (16, 32) else Portable)(code)
+        if isinstance(rules, Assembly):
+            rules.by_pointer = by_pointer
+        return rules
 
 
 def _routines(function: Function, machine: Machine) -> Sequence[tuple[str, Routine]]:
@@ -43,8 +47,13 @@ def _routines(function: Function, machine: Machine) -> Sequence[tuple[str, Routi
     return function.routines
 
 
-def lowered(function: Function, machine: Machine) -> Iterator[tuple[str, Function]]:
-    """(need, function) for each back end, the best first. The last is portable: it has none."""
+def lowered(
+    function: Function, machine: Machine, by_pointer: bool = False
+) -> Iterator[tuple[str, Function]]:
+    """(need, function) for each back end, the best first. The last is portable: it has none.
+
+    `by_pointer` is for a language whose assembly has no operands in memory.
+    """
     routines = _routines(function, machine)
     for need, whole in routines:
         given = tuple(each.place for each in function.parameters)
@@ -55,5 +64,5 @@ def lowered(function: Function, machine: Machine) -> Iterator[tuple[str, Functio
     tuned = compound and machine.word_bits == 64 and not function.cold
     for need, rules in {**(_ASSEMBLY.get(machine.arch, {}) if tuned else {}), "": Portable}.items():
         if need not in replaced:
-            low = Lowering(partial(_rules, rules)).lowered(function)
+            low = Lowering(partial(_rules, rules, by_pointer)).lowered(function)
             yield need, scheduled(low) if function.registers else low

@@ -1,5 +1,6 @@
 """A Rust module, as its user meets it."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,8 @@ import pytest
 from fqgen import rust
 from fqgen.request import Prime
 from generator.export.fields import FIELDS, printable
-from support.kernels.builds import attempt, run
+from support.kernels.builds import X86, attempt, run
+from support.kernels.primes import BLS12_381
 from support.kernels.rust import compiler
 from support.running import fqbench
 
@@ -60,6 +62,17 @@ def test_every_variant_is_clean_under_clippy(field, tool, flag, tmp_path):
         text += f"pub mod f{index};\n"
     (tmp_path / "lib.rs").write_text(text)
     lint(tmp_path / "lib.rs", flag, tool=tool)
+
+
+@pytest.mark.parametrize(
+    ("p", "variant"), [(BLS12_381, "barrett"), (2**448 - 2**224 - 1, "montgomery")]
+)
+def test_assembly_leaves_the_stack_frame_and_base_pointers_alone(p, variant):
+    statements = re.findall(r"(?s)asm!\((.*?)att_syntax", rust.generate(Prime(p), variant, X86))
+    assert (
+        max(len(re.findall(r"(?:in|out)\(", each.rpartition("asm!")[2])) for each in statements)
+        == 13
+    )
 
 
 def test_the_command_stays_a_comment():

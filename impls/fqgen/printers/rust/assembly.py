@@ -1,7 +1,7 @@
 """A statement of assembly as `asm!`.
 
 That has no operands in memory. So those words lie side by side in an array, whose address takes one
-more register. A statement asks for at most 13, and only two of the 16 are ever reserved.
+of the registers that a statement may ask for.
 """
 
 import textwrap
@@ -20,7 +20,7 @@ def _in_memory(statement: Statement) -> list[Input]:
     """A variable takes a register if all can."""
     stored = [each for each in statement.inputs if each in statement.in_memory]
     constants = [each for each in stored if each.word.constant]
-    registers = len(statement.outputs) + len(statement.inputs) - len(constants)
+    registers = len(statement.outputs) + len(statement.inputs) - len(constants) + bool(constants)
     return constants if registers <= X86.registers else stored
 
 

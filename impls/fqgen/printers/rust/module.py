@@ -61,7 +61,10 @@ def _items(
         definition, name = actual(original), names(original)
         if isinstance(definition, Function):
             check_secrecy(definition)
-            forms = [(CFG[need], _unchecked(f)) for need, f in lowered(definition, machine)]
+            forms = [
+                (CFG[need], _unchecked(f))
+                for need, f in lowered(definition, machine, by_pointer=True)
+            ]
             words |= dict.fromkeys(op.word for _, f in forms for op in walk(f.body))
             items = [
                 (need, function_item(f, name, original in public, expressions)) for need, f in forms
