@@ -103,11 +103,12 @@ class Expressions:
         if name in _WRAPPING and word == DOUBLE:
             return Text(f"{x.operand} {_WRAPPING[name]} {y.operand}", True)
         if name in _WRAPPING:
-            return Text(f"{x.operand}.wrapping_{name}({y.whole})")
+            # At a method, clippy follows every path to its receiver: an exponential time.
+            return Text(f"{kind}::wrapping_{name}({x.whole}, {y.whole})")
         if name == "mul32":
-            return Text(f"({x.operand} & 0xffffffff).wrapping_mul({y.operand} & 0xffffffff)")
+            return Text(f"u64::wrapping_mul({x.operand} & 0xffffffff, {y.operand} & 0xffffffff)")
         if name == "min":
-            return Text(f"{x.operand}.min({y.whole})")
+            return Text(f"{kind}::min({x.whole}, {y.whole})")
         if name == "log2":
             return Text(f"({x.operand} | 1).ilog2() as {kind}", True)
         if name in ("less", "equal"):
