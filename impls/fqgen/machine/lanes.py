@@ -14,6 +14,14 @@ _HALF = 2**32 - 1
 _Pair: TypeAlias = Sequence[Value]
 
 
+def _low_halves(code: Lowering, low: Value, high: Value) -> Value:
+    """Those of two vectors of 64-bit lanes, side by side in 32-bit lanes."""
+    assert isinstance(low.type, Word)
+    lanes = 2 * low.type.lanes
+    pattern = [lane - lane % 2 + lane % 2 * lanes for lane in range(lanes)]
+    return code.shuffle(code.recut(low, 32), code.recut(high, 32), pattern)
+
+
 class Lanes64(Expansions):
     def carry_chain(
         self, x: Words, y: Words, carry_in: Value, sign: Sign, carry: Carry
@@ -49,7 +57,8 @@ class Lanes64(Expansions):
             return [low + (cross << 33), times(u, u) + (cross + (low >> 33) >> 31)]
         left = times(u, y) + (low >> 32)
         right = times(x, v) + (left & _HALF)
-        return [right << 32 | low & _HALF, times(u, v) + (left >> 32) + (right >> 32)]
+        joined = self.code.recut(_low_halves(self.code, low, right), 64)
+        return [joined, times(u, v) + (left >> 32) + (right >> 32)]
 
 
 class Lanes32(Expansions):
@@ -88,7 +97,7 @@ class Lanes32(Expansions):
 
     def _words(self, pair: _Pair) -> Words:
         even, odd = pair
-        low = self._blend(even, odd << 32)
+        low = _low_halves(self.code, even, odd)
         self._below[low.id] = pair
         if not max(even.max, odd.max) >> 32:
             return [low, self.code.value(0)]
