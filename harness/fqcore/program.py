@@ -170,6 +170,7 @@ class Formula:
     constants: tuple[int, ...]
     body: tuple[Action, ...]
     procedures: tuple[Procedure, ...]
+    order: tuple[int, ...]  # Of its parameters: positions among the inputs and then the scalars.
     cut: tuple[tuple[str, int], ...] = ()  # The inputs of whose bytes only so many bits count.
 
 

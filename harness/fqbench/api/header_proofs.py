@@ -29,7 +29,9 @@ def _trace_export(trace: Trace) -> str:
     name = function_name(trace.name)
     elements = len(trace.outputs) + len(body_alone(trace).inputs)
     types = ["fqb_elt"] * elements + ["uint8_t"] * len(trace.scalars)
-    arguments = ", ".join(f"({each} *)p[{i}]" for i, each in enumerate(types))
+    count = len(trace.outputs)
+    order = [*range(count), *(count + at for at in body_alone(trace).given_order)]
+    arguments = ", ".join(f"({types[i]} *)p[{i}]" for i in order)
     call = f"FQ_CALL({name}, {arguments});"
     return f"FQB_EXPORT void prove_{name}(fqb_ctx *ctx, void *const *p) {{ {call} }}"
 

@@ -35,10 +35,15 @@ def body_alone(trace: Trace) -> Trace:
 
 
 def body_for_rounds(trace: Trace) -> Trace:
-    """That, with an output more for whatever else the next round takes from the body."""
+    """That, with an output more for whatever else the next round takes from the body.
+
+    An adapter's function takes all the inputs before the scalars.
+    """
     later = {*read_by(trace.feed), *(() if trace.afresh else (x.name for x in trace.inputs))}
     more = (name for name in written_by(trace.body) if name in later)
-    return replace(body_alone(trace), outputs=tuple(dict.fromkeys((*trace.outputs, *more))))
+    return replace(
+        body_alone(trace), outputs=tuple(dict.fromkeys((*trace.outputs, *more))), declared=()
+    )
 
 
 def formula_of(trace: Trace, field: Field, variant: Variant) -> Formula:
@@ -70,6 +75,7 @@ def formula_of(trace: Trace, field: Field, variant: Variant) -> Formula:
         tuple(lowering.constants.values()),
         body,
         tuple(placer.procedures),
+        tuple(trace.given_order),
         tuple((each.name, each.keep_bits or 0) for each in cut),
     )
 

@@ -61,6 +61,7 @@ class Draft:
     inputs: dict[str, Input] = field(default_factory=dict)
     outputs: dict[str, int] = field(default_factory=dict)  # With the line that declares each.
     scalars: dict[str, Scalar] = field(default_factory=dict)
+    given: list[str] = field(default_factory=list)  # The names of both, in order.
     constants: dict[str, Constant] = field(default_factory=dict)
     tables: dict[str, int] = field(default_factory=dict)
     body: list[Statement] = field(default_factory=list)
@@ -158,6 +159,7 @@ class _Expansion:
             self._claim(name)
             base = "base" in node.options or group == "G1"
             self.draft.inputs[name] = Input(name, base, bits, group=group)
+            self.draft.given.append(name)
 
     def computes(self, node: Node, scope: Scope) -> None:
         self.setting(node, scope)
@@ -182,6 +184,7 @@ class _Expansion:
                 raise InputError(f"`{option}` takes bit positions from 0 to {bits - 1}")
             masks.append(sum(1 << bit for bit in set().union(*spans)))
         self.draft.scalars[node.word] = Scalar(node.word, bits, *masks)
+        self.draft.given.append(node.word)
 
     def const(self, node: Node, scope: Scope) -> None:
         names = scope.spellings(node.names[0]) if node.names else [node.word]

@@ -168,6 +168,14 @@ class Trace:
     # A file with `when` sections gives a trace for each field. They share the key `family`.
     versions: tuple[Trace, ...] = ()
     family: str = ""
+    declared: tuple[str, ...] = ()  # Inputs and scalars, in the order of their lines.
+
+    @property
+    def given_order(self) -> list[int]:
+        """Positions among the inputs and then the scalars, as declared. Inferred ones come last."""
+        ranks = {name: at for at, name in enumerate(self.declared)}
+        names = [*(each.name for each in self.inputs), *(each.name for each in self.scalars)]
+        return sorted(range(len(names)), key=lambda at: ranks.get(names[at], len(ranks)))
 
     @property
     def own_fields(self) -> list[str]:

@@ -239,6 +239,7 @@ def _trace(tree: Sequence[Node], source: str, name: str, folder: Path | None) ->
         source=source,
         inferred=not draft.outputs or bool(names and not draft.inputs),
         claim=draft.claim,
+        declared=tuple(draft.given),
     )
 
 

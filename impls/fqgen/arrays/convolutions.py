@@ -18,7 +18,7 @@ def transform_size(code: Builder, n: Value) -> Value:
 
 def directly(transforms: Transforms, row: Place) -> Method:
     """The row's factor makes up for the radices of the ring and of the field."""
-    element, plans = transforms.ring.element, transforms.plans
+    element = transforms.ring.element
 
     @routine(element, SIGNATURE)
     def by_transform(
@@ -34,13 +34,13 @@ def directly(transforms: Transforms, row: Place) -> Method:
 
     @routine(element, "new_plan n")
     def plan_transform(code: Builder, plan: Place, n: Value) -> None:
-        code.call(plans.function, plan, transform_size(code, n), row)
+        transforms.plan(code, plan, transform_size(code, n), row)
 
     return Method(
         by_transform,
         lambda code, n: 2 * words_for(element, transform_size(code, n)),
         plan_transform,
-        lambda code, n: plans.size(code, transform_size(code, n)),
+        lambda code, n: transforms.plan_size(code, transform_size(code, n)),
     )
 
 

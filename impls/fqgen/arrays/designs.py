@@ -35,12 +35,13 @@ from fqgen.fields.prime.saturated import Saturated
 from fqgen.ir.builder import Builder
 from fqgen.ir.functions import Function
 from fqgen.ir.places import Place, table
-from fqgen.ir.types import U32, U64, Record
+from fqgen.ir.types import U32, U64, Record, Word
 from fqgen.ir.values import Value
 
 _GOLDILOCKS = 2**64 - 2**32 + 1
 _MOST_PACKED_DEGREE = 6
 _MOST_FLATTENED_DEGREE = 16  # The scratch space grows with its square.
+_MOST_SHORT_LANES = 8  # A transform needs the square of its lanes.
 
 
 def word_ring(element: Record, primes: Primes, unit: Unit) -> WordRing:
@@ -89,7 +90,11 @@ class Design:
     @cached_property
     def transforms(self) -> Transforms:
         assert self.roots
-        return Transforms(self.ring(self.roots), self.roots.adicity)
+        ring, adicity, narrow = self.ring(self.roots), self.roots.adicity, None
+        if isinstance(ring, Shoup) and ring.lanes > _MOST_SHORT_LANES:
+            word = Word(ring.word.bits, _MOST_SHORT_LANES)
+            narrow = Transforms(Shoup(self.element, word, ring.primes), adicity)
+        return Transforms(ring, adicity, narrow=narrow)
 
     def modulus_row(self, convolves: bool) -> Place:
         return table("modulus", U64, row(3))  # Nothing reads it.
@@ -103,9 +108,9 @@ class Design:
 
         @routine(self.element, "new_plan n", linkage="inline")
         def plan(code: Builder, new_plan: Place, n: Value) -> None:
-            code.call(transforms.plans.function, new_plan, n, modulus)
+            transforms.plan(code, new_plan, n, modulus)
 
-        return Method(in_field, lambda *_: 0, plan, transforms.plans.size)
+        return Method(in_field, lambda *_: 0, plan, transforms.plan_size)
 
     def long_products(self) -> Choices:
         return []

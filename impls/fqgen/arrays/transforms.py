@@ -165,14 +165,38 @@ class _Passes:
 
 
 class Transforms:
-    """For sizes up to 2^adicity. One that is too short for the ring is done in one lane."""
+    """For sizes up to 2^adicity. One that is too short for the ring is done in one lane, or by
+    `narrow`: the same arithmetic in fewer lanes."""
 
-    def __init__(self, ring: Ring[Any], adicity: int, plans: Plans | None = None) -> None:
+    def __init__(
+        self,
+        ring: Ring[Any],
+        adicity: int,
+        plans: Plans | None = None,
+        narrow: "Transforms | None" = None,
+    ) -> None:
         self.ring, self.plans = ring, plans or Plans(ring, adicity)
-        self.narrow = Transforms(ring.narrow(), adicity, self.plans) if ring.lanes > 1 else None
+        self.narrow = narrow
+        if not narrow and ring.lanes > 1:
+            self.narrow = Transforms(ring.narrow(), adicity, self.plans)
         self._passes = {forward: _Passes(ring, forward) for forward in (True, False)}
         fitting = _SPAN_BYTES // size_in_bytes(ring.element)
         self._span = max(1 << fitting.bit_length() - 1, ring.shortest)
+
+    def plan(self, code: Builder, plan: Place, n: Value, row: Place) -> None:
+        if not self.narrow or self.narrow.plans is self.plans:
+            code.call(self.plans.function, plan, n, row)
+            return
+        with code.when(wide := at_least(code, n, self.ring.shortest)):
+            code.call(self.plans.function, plan, n, row)
+        with code.when(wide ^ 1):
+            self.narrow.plan(code, plan, n, row)
+
+    def plan_size(self, code: Builder, n: Value) -> Index:
+        own = self.plans.size(code, n)
+        if not self.narrow or self.narrow.plans is self.plans:
+            return own
+        return greatest(code, own, self.narrow.plan_size(code, n))
 
     def _middle(
         self, code: Builder, r: Place, a: Place, n: Value, plan: Place, forward: bool, ordered: bool

@@ -1,6 +1,7 @@
 """Records a formula's control flow, and hands each run to the way of computing that suits it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -53,7 +54,10 @@ class Recording:
             for place, (_, slot) in zip(places, formula.outputs, strict=False):
                 code.call(copy, place, frame.read(slot))
 
-        return define("trace", doc, self.held.word, parameters, program, "called")
+        function = define("trace", doc, self.held.word, parameters, program, "called")
+        count = len(formula.outputs)
+        declared = (*parameters[:count], *(parameters[count + at] for at in formula.order))
+        return replace(function, parameters=declared)
 
     def _clamped(self, code: Builder, sources: Sequence[Place]) -> dict[int, Place]:
         """Each scalar as an array, for each byte, of the lanes' bytes."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
+from fqbench.compile.fused import body_alone
 from fqbench.fields.model import Field
 from fqbench.traces.model import Trace
 from support.kernels.builds import STRICT, command_of, run, tool
@@ -63,11 +64,14 @@ class Export:
     def _starts(self):
         return list(accumulate((size * self.lanes for size in self.sizes), initial=0))
 
+    def _as_declared(self, given):
+        return [given[at] for at in body_alone(self.trace).given_order]
+
     def _in_c(self, folder, build, extern):
         self._write(folder / "f.h", *["--extern"] * extern)
         n, m, step = len(self.elements), len(self.trace.outputs), self.size * self.lanes
-        arguments = [*(f"r + {i}" for i in range(m)), *(f"a + {i}" for i in range(n))]
-        arguments += [f"in + {start}" for start in self._starts[n:-1]]
+        given = [*(f"a + {i}" for i in range(n)), *(f"in + {x}" for x in self._starts[n:-1])]
+        arguments = [*(f"r + {i}" for i in range(m)), *self._as_declared(given)]
         (folder / "compute.c").write_text(
             "#define FQ_DECLARATIONS_ONLY\n" * extern + '#include "f.h"\n'
             "void compute(uint8_t *out, const uint8_t *in) {\n"
@@ -84,7 +88,8 @@ class Export:
         self._write(folder / "f.rs")
         n, m, step = len(self.elements), len(self.trace.outputs), self.size * self.lanes
         arrays = [f"&*given.add({start}).cast()" for start in self._starts[:-1]]
-        arguments = [*(f"&f::Elt::from_bytes({each})" for each in arrays[:n]), *arrays[n:]]
+        given = [*(f"&f::Elt::from_bytes({each})" for each in arrays[:n]), *arrays[n:]]
+        arguments = self._as_declared(given)
         results = ", ".join(f"r{i}" for i in range(m))
         library = Library(build, folder)
         library.root += (

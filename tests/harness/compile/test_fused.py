@@ -1,5 +1,7 @@
 """Variants that compute a whole trace in one function, from any adapter."""
 
+import re
+
 import pytest
 
 from fqbench.adapters.roster import Roster
@@ -66,3 +68,11 @@ def test_what_the_next_round_reads_is_an_output():
     text = "input x, y, c\noutput z\nt = x*y\nz = t + x\ny = y^2\nnext x = t + c\n"
     body = body_for_rounds(parse_trace(text, "fed"))
     assert ([x.name for x in body.inputs], body.outputs) == (["x", "y"], ("z", "t", "y"))
+
+
+def test_an_exported_function_takes_its_inputs_as_they_are_declared(tmp_path):
+    text = "input u\nscalar k bits 8\ninput v\noutput u\ncswap u with v if k[0]\n"
+    (tmp_path / "my pick.trace").write_text(text)
+    done = fqbench("gen", "251", "--trace", tmp_path / "my pick.trace", "--tag", "f")
+    parameters = re.search(r"fq_f_trace_my_pick\((.*?)\)", done.out, re.S)[1]
+    assert re.findall(r"(?:in|out)_\w", parameters) == ["out_u", "in_u", "in_k", "in_v"]
