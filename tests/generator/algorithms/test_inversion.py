@@ -54,6 +54,7 @@ def test_narrow_words(tmp_path):
     )
 
 
+@pytest.mark.sweep
 def test_the_largest_size(tmp_path):
     # Odd and free of small factors is enough here: an operand that shares a factor would raise.
     modulus = (2**4423 - 1) * (2**3217 - 1) * (2**521 - 1) * (2**31 - 1)

@@ -55,7 +55,7 @@ def one_of_each(machine=X86):
     [
         "gcc -O2",
         pytest.param(f"{QUICKLY} -DFQ_VERIFY", marks=pytest.mark.smoke),
-        "/usr/bin/gcc -O2 -fno-omit-frame-pointer -fPIC",
+        pytest.param("/usr/bin/gcc -O2 -fno-omit-frame-pointer -fPIC", marks=pytest.mark.sweep),
         pytest.param("clang -O2 -fno-omit-frame-pointer", marks=pytest.mark.sweep),
         "clang -O0",
     ],
@@ -85,7 +85,7 @@ def test_clang_compiles_it_under_the_address_sanitizer():
     output_of(source, f"clang -fsanitize=address {ADX}", "-S", "-o-")
 
 
-@pytest.mark.parametrize("word_bits", [8, 64])
+@pytest.mark.parametrize("word_bits", [pytest.param(8, marks=pytest.mark.sweep), 64])
 def test_loops_at_each_position_of_the_top_bit(word_bits, tmp_path):
     machine = X86 if word_bits == 64 else Machine("portable", 8)
     top = 640 if word_bits == 64 else 264
@@ -102,7 +102,7 @@ def test_aarch64_assembly(tmp_path):
     check(cases, "gcc -std=c99 -O1" if native else "aarch64-plain -O1", tmp_path)
 
 
-@pytest.mark.parametrize("word_bits", [8, 32, 64])
+@pytest.mark.parametrize("word_bits", [pytest.param(8, marks=pytest.mark.sweep), 32, 64])
 def test_portable_c(word_bits, tmp_path):
     numbers = [3, 2**32 - 5, primes.GOLDILOCKS, primes.above(3**420)]
     numbers += [primes.above(2**64), 2**127 - 735] if word_bits > 8 else []
@@ -111,7 +111,7 @@ def test_portable_c(word_bits, tmp_path):
 
 
 @needs_adx
-@pytest.mark.parametrize("words", [1, 2, 3, 4])
+@pytest.mark.parametrize("words", [1, 2, pytest.param(3, marks=pytest.mark.sweep), pytest.param(4, marks=pytest.mark.sweep)])
 def test_primes_around_a_word_boundary(words, tmp_path):
     cases = arithmetic(primes.around_boundary(words))
     cases = [c for c in cases if c.kernel.name in ("montgomery", "pseudo-mersenne")]

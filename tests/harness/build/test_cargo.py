@@ -61,6 +61,7 @@ def test_only_an_edit_rebuilds(mine, monkeypatch):
 
 
 @needs_cargo
+@pytest.mark.sweep
 def test_an_edit_to_a_local_crate_rebuilds(tmp_path):
     write_starter("mine", "rust", tmp_path)
     arguments = (tmp_path / "mine", "saturated", "2^255-19")

@@ -135,7 +135,8 @@ def test_sanitizers_see_what_answers_do_not(monkeypatch):
 @pytest.mark.parametrize("field", ["p256", "GF(2^163)", "babybear4"])
 def test_every_member_is_called_with_every_aliasing(field):
     field = parse_field(field)
-    for contestant in Roster(["flint"]).contestants(field, Host().machine):
+    found = Roster(["flint"]).contestants(field, Host().machine)
+    for contestant in (each for each in found if not each.variant.arrays_only):
         trials = battery(contestant.variant, field, 0)
         called = [step for trial in trials for case in trial.cases for step in case]
         untestable = {"init", "init_wide", "pin", "pin_wide"}

@@ -110,6 +110,7 @@ def test_a_generated_kernel_counts(target, monkeypatch):
 
 
 @needs_cargo
+@pytest.mark.sweep
 def test_a_crate_counts_and_its_place_does_not(tmp_path):
     def built(parent):
         return codes("crab", tmp_path / parent / "crab", field="2^255-19")

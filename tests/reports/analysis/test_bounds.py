@@ -209,7 +209,7 @@ def test_a_run_without_quiet_says_so_first_and_names_no_winner(name):
 def test_exports_show_a_bound_as_one():
     run = results(timed("fq/a", 50), bound("ntl/a", 124.2), timed("gmp/a", 100))
     assert "| ≤125 (a) |" in registry.render("md", [run])
-    assert r"$\leq$125\textsuperscript{b} \\" in registry.render("latex", [run])
+    assert r"$\leq$125\smash{\textsuperscript{b}} \\" in registry.render("latex", [run])
 
     def table(baseline):
         text = registry.render("csv", [run], True, Unit.relative([run], baseline))

@@ -246,7 +246,8 @@ class _Body:
         self.write(f"{self.pointer(target).operand}.copy_from_nonoverlapping({arguments});")
 
     def _zero(self, _: Op, array: Place, items: Value) -> None:
-        self.write(f"{self.pointer(array).operand}.write_bytes(0, {self.index(items).whole});")
+        arguments = f"{self.pointer(array).whole}, 0, {self.index(items).whole}"
+        self.write(f"core::ptr::write_bytes({arguments});")
 
     def _pin(self, *_: object) -> None:
         """Only C's compilers need it to keep a schedule."""
