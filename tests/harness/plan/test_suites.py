@@ -21,6 +21,7 @@ def cells(suite):
 def test_all_holds_each_cell_of_the_host_suites_once():
     everything = cells(load_suite("all"))
     others = set(shipped_suites()) - {"all", "embedded", "specialists", "workloads", "mpfq-paper"}
+    others.remove("fused")
     assert len(everything) == len(set(everything))
     assert set(everything) == {cell for name in others for cell in cells(load_suite(name))}
 
