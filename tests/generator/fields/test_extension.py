@@ -45,7 +45,9 @@ def label(field):
 
 
 @pytest.mark.parametrize(
-    "machine", [pytest.param(X86, marks=pytest.mark.smoke), pytest.param(WORD32, marks=pytest.mark.sweep)], ids=["64", "32"]
+    "machine",
+    [pytest.param(X86, marks=pytest.mark.smoke), pytest.param(WORD32, marks=pytest.mark.sweep)],
+    ids=["64", "32"],
 )
 def test_every_variant(machine, tmp_path):
     fields = [OEF, TOWER, GOLDILOCKS2, binomial(7, 9), binomial(257, 2)]

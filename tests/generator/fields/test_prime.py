@@ -111,7 +111,10 @@ def test_portable_c(word_bits, tmp_path):
 
 
 @needs_adx
-@pytest.mark.parametrize("words", [1, 2, pytest.param(3, marks=pytest.mark.sweep), pytest.param(4, marks=pytest.mark.sweep)])
+@pytest.mark.parametrize(
+    "words",
+    [1, 2, pytest.param(3, marks=pytest.mark.sweep), pytest.param(4, marks=pytest.mark.sweep)],
+)
 def test_primes_around_a_word_boundary(words, tmp_path):
     cases = arithmetic(primes.around_boundary(words))
     cases = [c for c in cases if c.kernel.name in ("montgomery", "pseudo-mersenne")]
