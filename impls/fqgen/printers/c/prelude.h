@@ -91,7 +91,8 @@ static void (*const volatile fq0_unknown)(void *) = fq0_ignore;
     (defined(__AARCH64EL__) && (defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_CRYPTO)))
 #define FQ_CARRYLESS 1
 #endif
-#if defined(FQ_CARRYLESS) || defined(FQ_VECTORS_256) || (defined(__AARCH64EL__) && defined(__ARM_NEON))
+#if defined(FQ_CARRYLESS) || defined(FQ_VECTORS_256) || \
+    (defined(__AARCH64EL__) && defined(__ARM_NEON))
 #define FQ_VECTORS_128 1
 #endif
 #ifdef __x86_64__
