@@ -1,5 +1,6 @@
 """A run of sums and products in a prime field as a graph. Copies, carries and reductions vanish."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ Kind: TypeAlias = Literal["slot", "constant", "add", "sub", "mul", "swap"]
 
 _KINDS: dict[str, Kind] = {"add": "add", "sub": "sub", "neg": "sub"}
 _KINDS |= {"mul": "mul", "sqr": "mul", "mul_small": "mul"}
+_MEANINGS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _COPIES = frozenset({"copy", "carry", "reduce"})
 
 
@@ -34,11 +36,12 @@ class Graph:
     def __init__(
         self,
         run: Run,
+        p: int,
         constants: Sequence[int],
         live: Collection[Slot],
         swaps: Sequence[tuple[Slot, Slot]] = (),
     ) -> None:
-        self._constants = constants
+        self._p, self._constants = p, constants
         self._made: dict[object, Node] = {}
         self._held: dict[Slot, Node] = {}
         for a, b in swaps:
@@ -61,6 +64,9 @@ class Graph:
     def _node(
         self, kind: Kind, operands: tuple[Node, ...] = (), slot: Slot | None = None, value: int = 0
     ) -> Node:
+        if kind in _MEANINGS and all(each.kind == "constant" for each in operands):
+            folded = _MEANINGS[kind](*(each.value for each in operands))
+            return self._node("constant", value=folded % self._p)
         if kind in ("add", "mul") and operands[0].kind == "constant":
             operands = operands[::-1]
         key = (kind, frozenset(operands) if kind in ("add", "mul") else operands, slot, value)

@@ -117,6 +117,11 @@ class Recording:
         for pair in pairs:
             frame.code.call(self.members.function("cswap"), *map(frame.place, pair), bits)
 
+    def _graph(
+        self, run: Run, live: frozenset[Slot], swaps: Sequence[tuple[Slot, Slot]] = ()
+    ) -> Graph:
+        return Graph(run, self.held.characteristic, self.formula.constants, live, swaps)
+
     def _packed(self, graph: Graph, repeats: bool) -> packed.Packed | None:
         held = self.held
         if not (self.multiplier and isinstance(held, PrimeField) and held.word.bits == 64):
@@ -129,7 +134,7 @@ class Recording:
     def _run(self, frame: Frame, run: Run, live: frozenset[Slot]) -> None:
         held = self.held
         if isinstance(held, Saturated) and is_polynomial(run):
-            graph = Graph(run, self.formula.constants, live)
+            graph = self._graph(run, live)
             if plan := self._packed(graph, repeats=False):
                 return packed.write_once(frame, held, plan)
             if held.inlines_products and self.members.in_place(run):
@@ -137,7 +142,7 @@ class Recording:
         lanes = self.multiplier and is_polynomial(run) and self.members.in_place(run)
         if lanes and isinstance(held, OneWord) and halves.suits(held):
             self.is_packed = True
-            return halves.write(frame, held, Graph(run, self.formula.constants, live))
+            return halves.write(frame, held, self._graph(run, live))
         return self.members.write(frame, run)
 
     def _turns(self, code: Builder, loop: Loop | LadderLoop) -> Iterator[Value]:
@@ -159,7 +164,7 @@ class Recording:
         turns = partial(self._turns, frame.code, loop)
         straight = len(body) == 1 and isinstance(body[0], tuple) and is_polynomial(body[0])
         if straight and isinstance(body[0], tuple) and passes(loop) >= _LEAST_PACKED_PASSES:
-            plan = self._packed(Graph(body[0], self.formula.constants, live, pairs), repeats=True)
+            plan = self._packed(self._graph(body[0], live, pairs), repeats=True)
         if plan and isinstance(self.held, PrimeField):
             packed.write_loop(frame, self.held, plan, turns)
         else:

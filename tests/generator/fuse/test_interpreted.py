@@ -123,6 +123,12 @@ def test_halvings_in_lanes_take_no_product():
     compiled.assert_right(4)
 
 
+@pytest.mark.parametrize("variant", [None, "packed-x8"])
+def test_constants_are_folded(variant):
+    text = "input x\noutput a, b, c\nk = 1234567\na = k * k - k\nb = (k + k) * x\nc = (k - k) * x\n"
+    Interpreted(parse_trace(text, "known"), parse_field("babybear"), 32, variant).assert_right(1)
+
+
 def test_a_ladder_step_is_two_vector_products_a_square_and_a_short_product():
     compiled = Interpreted(load_trace("curve25519"), parse_field("2^255-19"), 32)
     assert 255 <= compiled.count("mul32") <= 310
