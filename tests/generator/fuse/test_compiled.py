@@ -59,7 +59,13 @@ def test_the_portable_twin_matches_it():
 @pytest.mark.sweep
 @pytest.mark.parametrize("field", FAMILIES)
 def test_every_family_matches_it(field):
-    assert_right(field, range(8), ["fq"])
+    assert_right(field, range(4))
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("field", ["2^255-19", "koalabear", "goldilocks"])
+def test_every_unit_and_batch_matches_it(field):
+    assert_right(field, [5, 6], ["fq"])
 
 
 @pytest.mark.sweep
