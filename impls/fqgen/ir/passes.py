@@ -26,6 +26,8 @@ def without_dead_code(function: Function) -> Function:
         (written if op.name in ("store", "clear") else read).update(places)
     unread = {each for each in written - read if each.role == "local"}
 
+    dropped: set[Storage] = set()  # Locals that have lost a reader.
+
     def sweep(ops: Sequence[Op]) -> tuple[Op, ...]:
         kept = []
         for op in reversed(ops):
@@ -38,9 +40,12 @@ def without_dead_code(function: Function) -> Function:
             if used or on_memory or op.body or op.name in _ALWAYS_KEPT:
                 kept.append(op)
                 live.update(value.id for value in values_in(op.operands))
+            elif op.name == "load" and isinstance(place := op.operands[0], Place):
+                dropped.update([place.storage] * (place.storage.role == "local"))
         return tuple(reversed(kept))
 
-    return replace(function, body=sweep(function.body))
+    swept = replace(function, body=sweep(function.body))
+    return without_dead_code(swept) if dropped else swept
 
 
 class Leak(Exception):

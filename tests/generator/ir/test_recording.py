@@ -123,3 +123,10 @@ def test_a_public_value_may_reach_them_all():
     check_secrecy(function)
     run(function, memory, 1, 4)
     assert memory == [2, 4]
+
+
+def test_a_local_goes_with_its_last_reader():
+    def program(code):
+        code.load(code.cell("copy", code.load(code.cell("first", 1))))
+
+    assert without_dead_code(define("f", "", SIZE, [], program)).body == ()
