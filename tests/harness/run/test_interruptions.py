@@ -1,5 +1,6 @@
 """However a run ends, it leaves a readable file and no process, and --resume finishes it."""
 
+import json
 import os
 import shutil
 import signal
@@ -80,8 +81,12 @@ def test_a_cut_off_run_resumes_with_only_what_is_missing(tmp_path):
     out.write_bytes(data[: len(data) * 6 // 10])
     assert_resumes(out)
     finished = out.read_bytes()
+    calm = all(each.status != "disturbed" for each in load(out).measurements)
     assert fqbench(*MANY, "--out", out, "--resume").code == 0
-    assert out.read_bytes() == finished
+    assert out.read_bytes().startswith(finished)
+    # It may find the machine quieter than it knew it, and it measures a disturbed cell again.
+    added = {json.loads(line)["type"] for line in out.read_bytes()[len(finished) :].splitlines()}
+    assert added <= ({"floors"} if calm else {"floors", "round", "end"})
     refused = fqbench(*MANY, "--out", out, "--resume", "--seed", 5)
     assert refused.code == 2 and "another seed" in refused.err
 
