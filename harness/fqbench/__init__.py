@@ -1,6 +1,7 @@
-"""Checked, repeatable benchmarks of finite-field arithmetic. docs/python.md describes these names.
+"""Checked, repeatable benchmarks of finite-field arithmetic.
 
-They are imported when first used, since pandas would slow the start of every command.
+docs/reference/python.md describes these names. They are imported when first used, since pandas
+would slow the start of every command.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""The records of a results file, and the figures derived from them. See docs/results.md."""
+"""The records of a results file, and the figures they give. See docs/reference/results.md."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -173,7 +173,7 @@ class Round:
     overhead: float = 0.0  # Of one sample that runs nothing, all its slices together.
     clock: tuple[float, ...] = ()  # Each for CLOCK_CYCLES core cycles.
     canary: tuple[float, ...] = ()  # Each for CANARY_TURNS turns.
-    # docs/results.md lists them.
+    # docs/reference/results.md lists them.
     extras: Mapping[str, float] = field(default_factory=dict, hash=False)
     traffic: float = 0.0  # Cycles of a loop of loads and stores: the median beside quiet canaries.
 

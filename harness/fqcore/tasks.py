@@ -1,4 +1,4 @@
-"""The table of array tasks. docs/arrays.md says what each computes."""
+"""The table of array tasks. docs/reference/arrays.md says what each computes."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Measures how far the harness's figures can be trusted here. docs/method.md has the outcome.
+"""Measures how far the harness's figures can be trusted here. See docs/reference/method.md.
 
 usage: trials.py [chains] [hand] [repeat] [busy] [gbench] [twins] [clocks]
 """

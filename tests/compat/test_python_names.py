@@ -1,4 +1,4 @@
-"""The stable imports of docs/python.md: their signatures, their members, and what they do."""
+"""The stable imports of docs/reference/python.md: their signatures, members and behaviour."""
 
 import dataclasses
 import importlib

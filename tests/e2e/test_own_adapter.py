@@ -1,4 +1,4 @@
-"""docs/own-adapter.md, followed to the letter with the installed package."""
+"""docs/reference/own-adapter.md, followed to the letter with the installed package."""
 
 import re
 
@@ -14,7 +14,7 @@ CASES = [pytest.param(name, marks=[needs_cargo] * (name == "rust")) for name in 
 
 
 def tutorial():
-    text = (ROOT / "docs" / "own-adapter.md").read_text()
+    text = (ROOT / "docs/reference/own-adapter.md").read_text()
     return re.search(r"```sh\n(.*?)```", text, re.DOTALL)[1].splitlines()
 
 

@@ -1,4 +1,4 @@
-"""What an adapter.toml says. docs/adapters.md describes each key."""
+"""What an adapter.toml says. docs/reference/adapters.md describes each key."""
 
 import dataclasses
 import platform

@@ -1,4 +1,4 @@
-"""bench, eval and load for Python callers. docs/python.md describes them."""
+"""bench, eval and load for Python callers. docs/reference/python.md describes them."""
 
 import numbers
 import tempfile

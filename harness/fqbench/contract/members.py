@@ -1,4 +1,4 @@
-"""The members of the adapter contract (docs/adapters.md), as C declares them."""
+"""The members of the adapter contract (docs/reference/adapters.md), as C declares them."""
 
 from typing import NamedTuple
 

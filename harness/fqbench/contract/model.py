@@ -1,4 +1,4 @@
-"""What the harness knows of a contestant. docs/adapters.md has the contract behind it."""
+"""What the harness knows of a contestant. docs/reference/adapters.md has the contract behind it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class NarrowHandicap:
 
 @dataclass(frozen=True)
 class Routine:
-    """A library's own way to do some array tasks. docs/arrays.md has the contract."""
+    """A library's own way to do some array tasks. docs/reference/arrays.md has the contract."""
 
     tasks: frozenset[str]
     # Compiled in place of the variant's source. A function is called only when a task needs it.

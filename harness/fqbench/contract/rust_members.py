@@ -1,4 +1,4 @@
-"""The adapter contract as Rust declares it (docs/rust.md), and the source of a Rust variant."""
+"""The adapter contract in Rust (docs/reference/rust.md), and the source of a Rust variant."""
 
 import re
 from collections.abc import Collection, Iterable

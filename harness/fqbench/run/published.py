@@ -1,4 +1,4 @@
-"""Other people's figures from datasets/published, to be shown beside ours. See docs/reports.md."""
+"""Other people's figures from datasets/published. See docs/reference/reports.md."""
 
 import tomllib
 from collections.abc import Iterable, Iterator

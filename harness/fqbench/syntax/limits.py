@@ -1,4 +1,4 @@
-"""How large an input may be. docs/fields.md and docs/traces.md state the same figures."""
+"""How large an input may be. fields.md and traces.md in docs/reference state the same figures."""
 
 FIELD_BITS = 8_192
 NUMBER_BITS = 2 * FIELD_BITS + 64  # Of any number on the way to a modulus, constant or operand.

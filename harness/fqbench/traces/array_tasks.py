@@ -1,4 +1,4 @@
-"""Array tasks and their spelling: `dot:1024`, `ntt:2^16`, `polymul:4..2^16`. See docs/arrays.md."""
+"""Array tasks and their spelling: `dot:1024`, `polymul:4..2^16`. See docs/reference/arrays.md."""
 
 import dataclasses
 import hashlib

@@ -1,4 +1,4 @@
-"""The regression gate: what moved between two sets of measurements. See docs/ci.md."""
+"""The regression gate: what moved between two sets of measurements. See docs/reference/ci.md."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What an operation costs in context, and what a workload should then cost. See docs/reports.md.
+"""What an operation costs in context, and so what a workload should. See docs/reference/reports.md.
 
 The fit sees only `mix-M:A[:S]`, `inv` and `mul-small`, never a workload and never a disturbed
 figure. Nothing stands in for a cost that a disturbed cell leaves unknown.

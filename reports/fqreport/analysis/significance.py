@@ -1,4 +1,4 @@
-"""Which of the hundreds of moves between two runs are more than noise. See docs/ci.md."""
+"""Which of the hundreds of moves between two runs are more than noise. See docs/reference/ci.md."""
 
 import math
 from collections.abc import Collection, Sequence

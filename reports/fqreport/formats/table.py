@@ -1,4 +1,4 @@
-"""Results as a pandas DataFrame, one row per cell, and as CSV. See docs/reports.md."""
+"""Results as a pandas DataFrame, one row per cell, and as CSV. See docs/reference/reports.md."""
 
 import csv
 import io

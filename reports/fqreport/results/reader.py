@@ -1,4 +1,4 @@
-"""Reads results files: JSON Lines, perhaps gzipped or cut off. See docs/results.md."""
+"""Reads results files: JSON Lines, perhaps gzipped or cut off. See docs/reference/results.md."""
 
 import dataclasses
 import gzip

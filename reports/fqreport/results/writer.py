@@ -1,4 +1,4 @@
-"""Writes results files, appending as a run goes. See docs/results.md."""
+"""Writes results files, appending as a run goes. See docs/reference/results.md."""
 
 import fcntl
 import gzip

@@ -19,7 +19,7 @@ def test_the_documented_example_runs_beside_another_header(tmp_path):
     assert fqbench("gen", "babybear", "--arrays", "-o", tmp_path / "bb.h").code == 0
     (tmp_path / "other.h").write_text(header.generate(FIELDS["ntt50"], "bb_2", "arrays-avx2", X86))
     (example,) = re.findall(
-        r"```c\n(.*?)```", (ROOT / "docs/generator-arrays.md").read_text(), re.S
+        r"```c\n(.*?)```", (ROOT / "docs/reference/generator-arrays.md").read_text(), re.S
     )
     main = """
     int main(void) {

@@ -60,7 +60,7 @@ def test_lazy_batch_and_run_time_kernels_run_a_trace():
 
 
 def test_the_example_in_the_docs_cubes(tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "generator.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/reference/generator.md").read_text()
     (tmp_path / "c25519.h").write_text(header.generate(Prime(2**255 - 19), "c25519"))
     main = "int main(void) { uint8_t x[32] = {5}; cube(x, x); return x[0]; }\n"
     source = re.search(r"```c\n(.*?)```", page, re.S)[1] + main

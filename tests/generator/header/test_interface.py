@@ -9,7 +9,7 @@ from fqgen import catalog, header
 from fqgen.request import Binary, Extension, Prime
 from support.kernels.builds import QUICKLY, X86, compile_program, output_of, run
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/reference"
 FIELDS = [Prime(2**127 - 1), Binary(2**71 + 2**6 + 1), Extension(2**89 - 1, 2, 2**89 - 2)]
 
 

@@ -1,4 +1,4 @@
-"""Instruction sequences counted by hand from the rules in docs/targets.md.
+"""Instruction sequences counted by hand from the rules in docs/reference/targets.md.
 
 A case is (instructions, arguments, the cycles of each one that runs). The return is added.
 """

@@ -16,7 +16,7 @@ from fqbench.traces.operands import Operands
 from fqbench.traces.reader import load_trace, parse_trace
 
 P = 2**61 - 1
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/reference"
 
 
 def outputs(recording, *elements):

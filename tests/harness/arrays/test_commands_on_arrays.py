@@ -159,7 +159,9 @@ def test_list_shows_the_tasks_that_a_field_has():
 
 
 def test_the_routine_in_the_manual_works(tmp_path):
-    blocks = dict(re.findall(r"```(toml|c)\n(.*?)```", (ROOT / "docs/arrays.md").read_text(), re.S))
+    blocks = dict(
+        re.findall(r"```(toml|c)\n(.*?)```", (ROOT / "docs/reference/arrays.md").read_text(), re.S)
+    )
     (folder := tmp_path / "mine").mkdir()
     (folder / "adapter.toml").write_text(blocks["toml"])
     (folder / "dot.h").write_text(blocks["c"])

@@ -111,7 +111,7 @@ class Case:
 
     @property
     def limit(self):
-        """The most that the words of a valid element hold, by docs/generator.md."""
+        """The most that the words of a valid element hold, by docs/reference/generator.md."""
         p, bits = self.field.p, self.field.p.bit_length()
         unrolled, spare = bits <= 576 and self.words <= 32, bits % self.machine.word_bits
         return {

@@ -1,4 +1,4 @@
-/* What fqbench calls. docs/adapters.md in fqbench lists every member. */
+/* What fqbench calls. docs/reference/adapters.md in fqbench lists every member. */
 #include <string.h>
 
 /* In kernel.S. */

@@ -1,4 +1,4 @@
-/* What fqbench calls, here on GMP's integers. docs/adapters.md in fqbench lists every member.
+/* What fqbench calls, here on GMP's integers. Its docs/reference/adapters.md lists every member.
  * If a call returns a status, include "fqb_refuse.h" and write FQB_REQUIRE(call == OK, "call"). */
 #include <gmp.h>
 

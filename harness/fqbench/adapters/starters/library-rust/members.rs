@@ -1,4 +1,4 @@
-// What fqbench calls, here on num-bigint. docs/rust.md in fqbench lists every member.
+// What fqbench calls, here on num-bigint. docs/reference/rust.md in fqbench lists every member.
 use num_bigint::BigUint;
 
 /// State for one field. A fixed field needs none.

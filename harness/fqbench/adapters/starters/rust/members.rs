@@ -1,4 +1,4 @@
-//! What fqbench calls. docs/rust.md in fqbench lists every member.
+//! What fqbench calls. docs/reference/rust.md in fqbench lists every member.
 
 /// State for one field. A fixed field needs none.
 pub struct Ctx;
