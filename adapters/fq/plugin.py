@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fqbench import version
-from fqbench.adapters.model import Bound, Routine, Variant
+from fqbench.adapters.model import Routine, Variant
 from fqbench.api import fusing
 from fqbench.api.fusing import Way
 from fqbench.api.invariants import representation
@@ -127,7 +127,7 @@ def variant(
         summary=kernel.summary,
         constant_time=frozenset(operations - kernel.variable_time),
         lanes=kernel.lanes,
-        bounds={name: Bound(*bound) for name, bound in kernel.bounds.items()},
+        bounds=fusing.bounds_of(kernel),
         wide_terms=kernel.wide_terms,
         mul_size=kernel.mul_size,
         default=kernel.default,

@@ -10,6 +10,10 @@ from typing import Literal, TypeAlias
 # elements that a procedure reaches through a pointer that it was given.
 Space: TypeAlias = Literal["s", "v", "w", "u", "f", "p"]
 
+# Instructions. A fused function of more is called, so its operands belong in memory. For a shorter
+# one that would cost the most, so it is inlined.
+FUSED_INLINE_LIMIT = 400
+
 
 class Unsupported(Exception):
     """The variant cannot run the trace; the message says what it lacks."""

@@ -24,10 +24,15 @@ def operations_of(kernel: Kernel) -> frozenset[str]:
     return frozenset(_ALWAYS | (kernel.extras & MEMBERS.keys()))
 
 
+def bounds_of(kernel: Kernel) -> dict[str, Bound]:
+    return {name: Bound(*bound) for name, bound in kernel.bounds.items()}
+
+
 def formula_for(trace: Trace, field: Field, kernel: Kernel) -> Formula:
     """It raises Unsupported."""
-    bounds = {name: Bound(*bound) for name, bound in kernel.bounds.items()}
-    members = Variant("", "", operations_of(kernel), bounds=bounds, wide_terms=kernel.wide_terms)
+    members = Variant(
+        "", "", operations_of(kernel), bounds=bounds_of(kernel), wide_terms=kernel.wide_terms
+    )
     return formula_of(trace, field, members)
 
 

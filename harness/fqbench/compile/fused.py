@@ -16,6 +16,7 @@ from fqbench.fields.model import Field
 from fqbench.traces.model import Op, Schedule, Trace, functions_of, walk
 from fqbench.traces.registers import read_by, written_by
 from fqcore.program import (
+    FUSED_INLINE_LIMIT,
     Action,
     Formula,
     Fused,
@@ -25,8 +26,6 @@ from fqcore.program import (
     Touch,
     Unsupported,
 )
-
-_SHORT = 400  # Instructions. A longer function is called, so its operands belong in memory.
 
 
 def body_alone(trace: Trace) -> Trace:
@@ -115,7 +114,7 @@ def fit_fused(
         return tuple(name if name in lowering.constants else f"{c}#{name}" for c, name in each)
 
     products = sum(not isinstance(x, Op) or x.kind in PRODUCTS for x in walk(trace.body))
-    local = "pin" in variant.operations and products * variant.mul_size <= _SHORT
+    local = "pin" in variant.operations and products * variant.mul_size <= FUSED_INLINE_LIMIT
     slots = Slots(list(lowering.constants), {}, (), "v" if local else "s", "w")
     tape = Tape(trace, variant.lanes, fused=True)
     inputs = tuple(map(slots.home, names([each.name for each in trace.inputs])))

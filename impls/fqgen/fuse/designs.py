@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from fqcore.program import Call, Formula, walk_actions
+from fqcore.program import FUSED_INLINE_LIMIT, Call, Formula, walk_actions
 from fqgen.families.parts import Part, Recorded, module
 from fqgen.fuse.flow import Flow
 from fqgen.fuse.members import Members
@@ -22,7 +22,6 @@ UNITS = {
     "avx2": (AVX2, {"bmi2", "adx", "avx2"}, 32),
     "ifma": (IFMA, {"bmi2", "adx", "avx2", "avx512ifma"}, 52),
 }
-_SHORT = 400  # Instructions. Up to here, a call and its operands in memory would cost the most.
 _WIDE_WINDOW = 200  # With 32 registers there is room to look further ahead.
 _SCALAR_OPTIMISM = 1.1  # Cores overlap carry chains less well than the model does.
 
@@ -109,7 +108,7 @@ class _Compilation:
     def function(self, machine: Machine) -> Function:
         assert self.plain
         forced, least = self.design.unit, float("inf")
-        if self.members.work <= _SHORT and not forced:
+        if self.members.work <= FUSED_INLINE_LIMIT and not forced:
             return replace(self.plain, linkage="inline")
         routines: dict[str, Routine] = {}
         for unit in self._units(machine):
