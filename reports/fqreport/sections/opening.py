@@ -148,7 +148,9 @@ def _many(view: View, contests: Sequence[Contest]) -> str:
     if not opposed:
         names = listed(contest.ranked[0].library for contest in contests)
         return f"no two libraries meet; the tables have the figures of {names}."
-    leads = [lead for lead in map(sizes.clear_lead, opposed) if lead]
+    # The subject's own wins are in its record.
+    clear = ((contest, sizes.clear_lead(contest)) for contest in opposed)
+    leads = [lead for contest, lead in clear if lead and not contest.about(lead.subject)]
     wins = Counter(lead.subject.library for lead in leads).most_common()
     record = _subject(opposed)
     if record and (not wins or wins[0][1] <= len(_record(opposed).get("faster", ()))):

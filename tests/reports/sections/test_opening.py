@@ -60,6 +60,14 @@ def test_a_library_that_wins_more_than_the_subject_is_named_first():
     )
 
 
+def test_the_subjects_wins_are_counted_once():
+    lost = [m for trace in ("add", "sub", "sqr") for m in contest({"fq/a": 2, "x/a": 1}, trace)]
+    assert sentences(results(*lost, *contest({"fq/a": 1, "x/a": 3})))[0].startswith(
+        "Single operations in prime fields: x is fastest in 3 of 4 contests, by 2.00 times. "
+        "fq is fastest in 1 of 4 contests, by 3.00 times."
+    )
+
+
 def test_the_users_adapter_is_the_subject_unless_another_is_chosen():
     run = with_mine()
     assert answer(run).text.startswith("mine, your adapter, wins 1 of 2 contests")
