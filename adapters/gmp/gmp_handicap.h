@@ -7,19 +7,18 @@
 #if defined(__x86_64__)
 #define BASECASE "__gmpn_mul_basecase"
 
-/* The schoolbook product that runs. A fat build picks each routine from a table at its first call.
- */
-static Dl_info gmp_basecase(void) {
+/* The routine of that name that runs. A fat build picks each from a table at its first call. */
+static Dl_info gmp_routine(const char *name) {
   void *const *table = (void *const *)dlsym(RTLD_DEFAULT, "__gmpn_cpuvec");
   mp_limb_t a[2] = {1, 1}, product[4];
   Dl_info found;
   mpn_mul_n(product, a, a, 2);
   for (int i = 0; table && i < 32; i++)
     if (dladdr(table[i], &found) && found.dli_sname &&
-        !strncmp(found.dli_sname, BASECASE, strlen(BASECASE)))
+        !strncmp(found.dli_sname, name, strlen(name)))
       return found;
-  found.dli_sname = BASECASE;
-  found.dli_saddr = table ? NULL : dlsym(RTLD_DEFAULT, BASECASE);
+  found.dli_sname = name;
+  found.dli_saddr = table ? NULL : dlsym(RTLD_DEFAULT, name);
   return found;
 }
 
@@ -35,7 +34,7 @@ static int starts_with_mulx(const unsigned char *code) {
 /* GMP 6.3's fat build knows Broadwell and Skylake, but looks for their BMI2 in the wrong CPUID
  * leaf, and so runs Sandy Bridge's code. */
 static void print_gmp_handicap(const char *subject) {
-  Dl_info basecase = gmp_basecase();
+  Dl_info basecase = gmp_routine(BASECASE);
   if (!strcmp(basecase.dli_sname, BASECASE "_fat")) {
     printf("handicap %sdoes not recognise this CPU and runs generic code\n", subject);
     puts("feature generic_gmp");

@@ -1,4 +1,4 @@
-/* What both mpn variants share. An element is N limbs below p. A wide value is 2N limbs whose upper
+/* What the mpn variants share. An element is N limbs below p. A wide value is 2N limbs whose upper
  * half is below p, as in any product, so that sums never outgrow it. */
 #include <gmp.h>
 #include <string.h>
@@ -70,14 +70,25 @@ FQB_INLINE void fqb_neg(fqb_ctx *ctx, fqb_elt *r, const fqb_elt *a) {
     mpn_sub_n(r->limbs, ctx->p, a->limbs, N);
 }
 
+/* What mpn_mul_n and mpn_sqr call at these sizes, and mpn_powm calls directly. */
+#if defined(FQB_FEATURE_BASECASE) && N <= 9
+void __gmpn_mul_basecase(mp_ptr r, mp_srcptr a, mp_size_t a_size, mp_srcptr b, mp_size_t b_size);
+void __gmpn_sqr_basecase(mp_ptr r, mp_srcptr a, mp_size_t n);
+#define PRODUCT(r, a, b) __gmpn_mul_basecase(r, a, N, b, N)
+#define SQUARE(r, a) __gmpn_sqr_basecase(r, a, N)
+#else
+#define PRODUCT(r, a, b) mpn_mul_n(r, a, b, N)
+#define SQUARE(r, a) mpn_sqr(r, a, N)
+#endif
+
 FQB_INLINE void fqb_mul_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_elt *a, const fqb_elt *b) {
-  mpn_mul_n(w->limbs, a->limbs, b->limbs, N);
+  PRODUCT(w->limbs, a->limbs, b->limbs);
 }
 FQB_INLINE void fqb_sqr_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_elt *a) {
-  if (N <= 2 || SQUARE_AS_PRODUCT(N))
+  if (SQUARE_AS_PRODUCT(N))
     fqb_mul_wide(ctx, w, a, a);
   else
-    mpn_sqr(w->limbs, a->limbs, N);
+    SQUARE(w->limbs, a->limbs);
 }
 FQB_INLINE void fqb_add_wide(fqb_ctx *ctx, fqb_wide *w, const fqb_wide *u, const fqb_wide *v) {
   subtract_excess(ctx, w->limbs + N, mpn_add_n(w->limbs, u->limbs, v->limbs, 2 * N));

@@ -1,11 +1,23 @@
-/* Montgomery form on GMP's low-level functions, with the reduction that mpz_powm uses. */
+/* Montgomery form on GMP's low-level functions, with the reductions that mpz_powm uses. */
 #include "mpn_limbs.h"
 
-/* Exported, though gmp.h does not declare it. It destroys its input and returns a carry. */
+/* Exported, though gmp.h does not declare them. They destroy their input and return a carry.
+ * mpn_powm takes the second on the processors for which it is in assembly. */
 mp_limb_t __gmpn_redc_1(mp_ptr r, mp_ptr wide, mp_srcptr p, mp_size_t n, mp_limb_t minus_inverse);
+mp_limb_t __gmpn_sbpi1_bdiv_r(mp_ptr wide, mp_size_t size, mp_srcptr p, mp_size_t n,
+                              mp_limb_t minus_inverse);
 
 FQB_INLINE void redc(fqb_ctx *ctx, fqb_elt *r, fqb_wide *w) {
+#ifdef BY_BDIV
+  const mp_limb_t *high = w->limbs + N;
+  if (__gmpn_sbpi1_bdiv_r(w->limbs, 2 * N, ctx->p, N, ctx->minus_inverse) ||
+      mpn_cmp(high, ctx->p, N) >= 0)
+    mpn_sub_n(r->limbs, high, ctx->p, N);
+  else
+    for (int i = 0; i < N; i++) r->limbs[i] = high[i];
+#else
   subtract_excess(ctx, r->limbs, __gmpn_redc_1(r->limbs, w->limbs, ctx->p, N, ctx->minus_inverse));
+#endif
 }
 
 FQB_INLINE void fqb_reduce(fqb_ctx *ctx, fqb_elt *r, const fqb_wide *w) {

@@ -41,7 +41,7 @@ int main() {
   puts("feature avx_fft");
 #endif
 #if defined(__x86_64__) && !defined(NTL_HAVE_PCLMUL)
-  if (__builtin_cpu_supports("pclmul")) puts("handicap built without PCLMUL, for binary fields");
+  if (__builtin_cpu_supports("pclmul")) puts("handicap only(GF2E) built without PCLMUL");
 #endif
   print_array_handicaps();
 #ifdef NTL_GMP_LIP

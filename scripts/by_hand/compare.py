@@ -22,7 +22,7 @@ TOLERANCE = 1.05
 OPERATIONS = {"add": ("+", 2048), "mul": ("*", 512)}
 EXTENSION, SMALL_BINARY = "GF((2^32-5)^5)", "GF(2^15)"
 FIELDS = {
-    "gmp": {"mpz": "p4w", "mpn": "p4w", "mpn_redc": "p4w"},
+    "gmp": {"mpz": "p4w", "mpn": "p4w", "mpn_redc": "p4w", "mpn_bdiv": "p4w"},
     "ntl": {
         "zz_p": "p50b", "ZZ_p": "p4w", "GF2E": "GF(2^251)", "zz_pE": EXTENSION, "ZZ_pE": EXTENSION
     },

@@ -10,15 +10,19 @@ from fqbench.fields.model import Field
 from fqbench.plan.lineup import Lineup
 from fqbench.system.cpu import host_machine
 from fqcore.records import Results
+from fqreport.analysis.conclusions import own_handicaps
 
 
 def _tuning(lineup: Lineup, results: Results) -> Iterator[str]:
     tunable = {each.name for each in lineup.roster.manifests if each.tuning}
-    timed = {each.cell.adapter for each in results.measurements if each.figure}
+    cells = [each.cell for each in results.measurements if each.figure]
+    timed = {cell.adapter for cell in cells}
+    in_part = {cell.adapter for cell in cells if own_handicaps(cell)}
     slowed = [
         library.adapter
         for library in results.header.libraries
-        if library.handicaps and library.adapter in tunable & timed
+        if library.handicaps or library.adapter in in_part
+        if library.adapter in tunable & timed
         if not library.build and not library.version.endswith("tuned")
     ]
     if slowed:
@@ -43,7 +47,7 @@ def _takes(manifest: Manifest, field: Field) -> bool:
     return bool(offered) or any(not entry.refusal(field, machine) for entry in manifest.entries)
 
 
-def _specialists(lineup: Lineup) -> Iterator[str]:
+def _specialists(lineup: Lineup, results: Results) -> Iterator[str]:
     """Unless the user or the suite has chosen the contestants."""
     unchosen = (each for each in lineup.comparisons if each.target == "host" and not each.impls)
     fields = [] if lineup.spec.impls else list(dict.fromkeys(each.field for each in unchosen))
@@ -55,10 +59,11 @@ def _specialists(lineup: Lineup) -> Iterator[str]:
         if any(_takes(each, field) for field in fields)
     ]
     if absent:
+        present = dict.fromkeys(each.cell.adapter for each in results.measurements if each.figure)
         text = (
             f"Specialists: {', '.join(absent)} did not take part, and may be faster in "
             f"{'this field' if len(fields) == 1 else 'some of these fields'}. "
-            f"To set them beside ours: --impl {','.join(['fq', *absent])}"
+            f"To rank them with the rest: --impl {','.join([*present, *absent])}"
         )
         try:
             find_rust()
@@ -68,4 +73,4 @@ def _specialists(lineup: Lineup) -> Iterator[str]:
 
 
 def hints(lineup: Lineup, results: Results) -> list[str]:
-    return [*_tuning(lineup, results), *_specialists(lineup)]
+    return [*_tuning(lineup, results), *_specialists(lineup, results)]

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from fqcore.records import MachineInfo, Measurement, Results
 from fqreport.analysis.conclusions import own_handicaps
-from fqreport.analysis.sizes import is_array
 from fqreport.analysis.standings import library_of, machine_name
 from fqreport.document import remarks
 
@@ -61,8 +60,7 @@ def _rows(results: Sequence[Results]) -> list[dict[str, object]]:
         for measurement in each.measurements:
             cell = measurement.cell
             library = find(cell.adapter, cell.build)
-            handicaps = [*(library.handicaps if library else ())]
-            handicaps += own_handicaps(cell) if is_array(cell) else []
+            handicaps = [*(library.handicaps if library else ()), *own_handicaps(cell)]
             rows.append(
                 _own_columns(measurement, header.machine)
                 | {

@@ -34,7 +34,11 @@ struct Field : Base {
   }
 };
 #else
-extern "C" mp_limb_t __gmpn_redc_1(mp_ptr, mp_ptr, mp_srcptr, mp_size_t, mp_limb_t);
+extern "C" {
+void __gmpn_mul_basecase(mp_ptr, mp_srcptr, mp_size_t, mp_srcptr, mp_size_t);
+mp_limb_t __gmpn_redc_1(mp_ptr, mp_ptr, mp_srcptr, mp_size_t, mp_limb_t);
+mp_limb_t __gmpn_sbpi1_bdiv_r(mp_ptr, mp_size_t, mp_srcptr, mp_size_t, mp_limb_t);
+}
 
 struct Field : Base {
   static constexpr int n = 4;
@@ -55,9 +59,9 @@ struct Field : Base {
   }
   void mul(Element &x, Element &y) {
     EACH_PASS {
-      mpn_mul_n(t, x.w, y.w, n);
+      __gmpn_mul_basecase(t, x.w, n, y.w, n);
       reduce(x.w);
-      mpn_mul_n(t, y.w, x.w, n);
+      __gmpn_mul_basecase(t, y.w, n, x.w, n);
       reduce(y.w);
     }
   }
@@ -67,7 +71,14 @@ struct Field : Base {
   void write(uint64_t *to, Element &a) { std::memcpy(to, &a, sizeof a); }
 #else
   void reduce(mp_limb_t *r) {
+#if defined(VARIANT_mpn_bdiv)
+    if (__gmpn_sbpi1_bdiv_r(t, 2 * n, p, n, inverse) || mpn_cmp(t + n, p, n) >= 0)
+      mpn_sub_n(r, t + n, p, n);
+    else
+      for (int i = 0; i < n; i++) r[i] = t[n + i];
+#else
     if (__gmpn_redc_1(r, t, p, n, inverse) || mpn_cmp(r, p, n) >= 0) mpn_sub_n(r, r, p, n);
+#endif
   }
   void read(Element &r, const uint64_t *from) {
     mpn_zero(t, n);
