@@ -108,7 +108,7 @@ class Prover:
         except Stuck as stuck:
             return replace(finding, verdict="unknown", reason=finding.reason or str(stuck)), None
         if miss and miss.only_large and self.claim.bound is None:
-            reason = f"no bound was found that it keeps: {miss.text}"
+            reason = f"no bound was found that it keeps, so declare its representation: {miss.text}"
             return replace(finding, verdict="unknown", reason=reason), miss
         return replace(finding, verdict="refuted", reason=miss.text) if miss else finding, miss
 

@@ -130,6 +130,7 @@ def test_gen_proves_the_header_that_it_writes(tmp_path):
     done = fqbench(*words, "-o", tmp_path / "m127.h")
     assert (done.code, done.out) == (0, "")
     assert all(each in done.err for each in ("add_lazy ", "carry ", "-O1", "\n11 proved\n"))
+    assert "-march" not in done.err  # The flags that were given are all the flags.
     assert "fq_m127_mul" in (tmp_path / "m127.h").read_text()
 
 

@@ -21,10 +21,15 @@ STANDARD = {"c": "-std=gnu99", "c++": "-std=gnu++17"}
 _C_DRIVERS = (("clang++", "clang"), ("g++", "gcc"), ("c++", "cc"), ("icpx", "icx"))
 
 
-def host_toolchains(cxx: Sequence[str] = (), cflags: Sequence[str] = ()) -> list[Toolchain]:
-    """Every compiler with every set of flags, labelled by what tells them apart."""
+def host_toolchains(
+    cxx: Sequence[str] = (), cflags: Sequence[str] = (), exact: bool = False
+) -> list[Toolchain]:
+    """Every compiler with every set of flags, labelled by what tells them apart.
+
+    With `exact`, flags that are given replace the defaults, as they must for a proof of a build.
+    """
     pairs = list(dict.fromkeys(_drivers(name) for name in cxx)) or [_default_drivers()]
-    flag_sets = {_flags(text): text for text in cflags or [""]}
+    flag_sets = {_flags(text, exact and bool(cflags)): text for text in cflags or [""]}
     names = [Path(path).name for _, path in pairs]
     toolchains = []
     for (c_path, cxx_path), name in zip(pairs, names, strict=True):
@@ -43,7 +48,7 @@ def host_toolchains(cxx: Sequence[str] = (), cflags: Sequence[str] = ()) -> list
     return toolchains
 
 
-def _flags(text: str) -> tuple[str, ...]:
+def _flags(text: str, exact: bool) -> tuple[str, ...]:
     """The user's flags follow the defaults, so that -funroll-loops alone does not mean -O0."""
     try:
         words = shlex.split(text)
@@ -51,7 +56,7 @@ def _flags(text: str) -> tuple[str, ...]:
         raise InputError(f"--cflags {text}: {str(error).lower()}") from None
     overridden = {"-O2": ("-O",), NATIVE: ("-march=", "-mcpu=")}
     kept = [f for f in DEFAULT_FLAGS if not any(w.startswith(overridden[f]) for w in words)]
-    return (*kept, *words)
+    return tuple(words) if exact else (*kept, *words)
 
 
 def _for_this_cpu(compiler: str, flags: tuple[str, ...]) -> tuple[str, ...]:

@@ -10,13 +10,14 @@ _OPTIONS = (
     ("--adapters", "DIR", "an adapter of your own, or a folder of them"),
     ("--lib", "NAME@LABEL=DIR", "enter the build of a library that is installed in DIR"),
     ("--cxx", "COMPILER", "a C++ compiler, with the C compiler beside it (default: $CXX, or g++)"),
-    ("--cflags", "FLAGS", "compiler flags, as in --cflags=-O3 (default: -O2 -march=native)"),
 )
+_ADDED_FLAGS = "added to -O2 -march=native, as in --cflags=-O3; -O or -march replaces its like"
+EXACT_FLAGS = "all the flags of the build to prove (default: -O2 -march=native)"
 
 
-def add_roster_options(parser: argparse.ArgumentParser) -> None:
+def add_roster_options(parser: argparse.ArgumentParser, cflags: str = _ADDED_FLAGS) -> None:
     group = parser.add_argument_group("implementations (each option may be repeated)")
-    for flag, metavar, summary in _OPTIONS:
+    for flag, metavar, summary in (*_OPTIONS, ("--cflags", "FLAGS", cflags)):
         group.add_argument(flag, action="append", default=[], metavar=metavar, help=summary)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fqbench.api.generator import kernels_for
+from fqbench.cli.options import EXACT_FLAGS
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.syntax.errors import InputError
@@ -20,7 +21,8 @@ from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec
 
 if TYPE_CHECKING:
-    from fqbench.cli.exported_traces import Exported
+    from fqbench.cli.options import EXACT_FLAGS
+from fqbench.cli.exported_traces import Exported
 
 EXAMPLES = """examples:
   fqbench gen 2^255-19 --tag c25519 -o c25519.h
@@ -75,7 +77,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--arrays", action="store_true", help="add vectors, NTTs, polynomials and matrices")
     add("--prove", action="store_true", help="write it only if its compiled arithmetic is proved")
     add("--cxx", action="append", default=[], metavar="COMPILER", help="what --prove builds with")
-    add("--cflags", action="append", default=[], metavar="FLAGS", help="default: -O2 -march=native")
+    add("--cflags", action="append", default=[], metavar="FLAGS", help=EXACT_FLAGS)
     add("--variable-time", action="store_true", help="let --tune pick variable-time code")
     add("--mode", choices=("latency", "throughput"), default="latency", help="what --tune measures")
     add("--arch", choices=_FEATURES, help="whose assembly to include (default: this machine's)")
@@ -193,7 +195,7 @@ def _proved(
     from fqbench.build.toolchain import host_toolchains
     from fqbench.cli.proof_tables import table_lines
 
-    toolchains = map(usable, host_toolchains(arguments.cxx, arguments.cflags))
+    toolchains = map(usable, host_toolchains(arguments.cxx, arguments.cflags, exact=True))
     traces = whole.traces if whole else ()
     found = [
         x for each in toolchains for x in header_proofs(text, tag, kernel, field, each, traces)

@@ -12,7 +12,7 @@ from fqbench.adapters.roster import Roster
 from fqbench.api.generator import field_spec
 from fqbench.api.proofs import MEANINGS, machine_of, members_of, proofs, usable
 from fqbench.build.toolchain import host_toolchains
-from fqbench.cli.options import add_roster_options
+from fqbench.cli.options import EXACT_FLAGS, add_roster_options
 from fqbench.cli.proof_tables import table_lines, write_csv
 from fqbench.cli.running import between
 from fqbench.contract.model import Contestant
@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="CPU time for one proof, after which it is unknown (default: %(default)g)",
     )
     add("--add-to", type=Path, metavar="RESULTS", help="record the verdicts, for its reports")
-    add_roster_options(parser)
+    add_roster_options(parser, EXACT_FLAGS)
 
 
 def _operations(texts: Sequence[str]) -> list[str]:
@@ -83,7 +83,7 @@ def _contestants(roster: Roster, field: Field, machine: Machine, named: bool) ->
 
 def _plan(arguments: argparse.Namespace, wanted: Sequence[str]) -> list[tuple[Field, Contestant]]:
     impls = split_impls(arguments.impl)
-    toolchains = list(map(usable, host_toolchains(arguments.cxx, arguments.cflags)))
+    toolchains = list(map(usable, host_toolchains(arguments.cxx, arguments.cflags, exact=True)))
     roster = Roster(impls, arguments.adapters, arguments.lib, toolchains)
     plan, lacks = [], []
     for field in dict.fromkeys(_fields(arguments, roster)):
