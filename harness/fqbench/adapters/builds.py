@@ -27,8 +27,8 @@ def tuned_prefix() -> Path:
     return cache_folder() / "tuned" / cpu_identity()
 
 
-def default_build() -> Build:
-    return Build(prefix=tuned_prefix() if tuned_prefix().is_dir() else None)
+def default_build(manifest: Manifest) -> Build:
+    return Build(prefix=manifest.prefix or (tuned_prefix() if tuned_prefix().is_dir() else None))
 
 
 def further_builds(adapter: str) -> list[Build]:

@@ -43,7 +43,7 @@ def _binary_in(prefix: Path) -> Path:
     raise InputError(f"it holds {len(found)} libraries; name one, such as {example}", prefix)
 
 
-def _linking(text: str) -> tuple[str, dict[str, list[str]]]:
+def _linking(text: str) -> tuple[str, dict[str, str | list[str]]]:
     """The library's name and its manifest keys."""
     path = Path(text).expanduser()
     if "/" not in text and not (_BINARY.fullmatch(text) and path.is_file()):
@@ -59,10 +59,11 @@ def _linking(text: str) -> tuple[str, dict[str, list[str]]]:
     if not (binary := _BINARY.fullmatch(path.name)):
         raise InputError("a library's file is called lib*.so or lib*.a", path)
     headers = [each / "include" for each in path.parents[:3] if (each / "include").is_dir()]
-    near = [each for each in headers if path.parent in library_folders(each.parent)]
-    include = (near or headers or [path.parent])[0]
-    keys = {"libraries": [binary[1]], "include": [str(include)], "link_flags": [f"-L{path.parent}"]}
-    return binary[1], keys
+    prefixes = [each.parent for each in headers if path.parent in library_folders(each.parent)]
+    if prefixes or not headers:
+        return binary[1], {"libraries": [binary[1]], "prefix": str((*prefixes, path.parent)[0])}
+    apart = {"include": [str(headers[0])], "link_flags": [f"-L{path.parent}"]}
+    return binary[1], {"libraries": [binary[1]], **apart}
 
 
 def _dependency(text: str) -> tuple[str, str]:

@@ -149,6 +149,7 @@ class Manifest:
     arch: tuple[str, ...] = ()  # Empty: the host, whichever that is.
     pkg_config: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
+    prefix: Path | None = None
     sources: tuple[Path, ...] = ()
     include: tuple[Path, ...] = ()
     flags: tuple[str, ...] = ()

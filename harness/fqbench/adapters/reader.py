@@ -35,7 +35,7 @@ _LANGUAGES: dict[str, Literal["c", "c++", "rust"]] = {"c": "c", "c++": "c++", "r
 _ADAPTER_KEYS = (
     "title", "summary", "version", "install", "opt_in", "language", "arch", "pkg_config",
     "libraries", "sources", "include", "flags", "link_flags", "build", "products", "watch",
-    "flat_towers", "probe", "tune", "variants", "variant",
+    "prefix", "flat_towers", "probe", "tune", "variants", "variant",
 )  # fmt: skip
 _LIMIT_KEYS = tuple(f"{end}_{measure}" for measure in MEASURES for end in ("min", "max"))
 _VARIANT_KEYS = (
@@ -61,6 +61,7 @@ def read_manifest(folder: Path) -> Manifest:
     if top.texts("products") and not top.texts("build"):
         raise top.error("products", "products are what `build` makes, and there is no `build`")
     language = _language(top, "c")
+    prefix = top.text("prefix")  # It need not exist where --lib names another.
     entries = tuple(_entry(table, language) for table in tables)
     return Manifest(
         name=folder.name,
@@ -74,6 +75,7 @@ def read_manifest(folder: Path) -> Manifest:
         arch=top.texts("arch"),
         pkg_config=top.texts("pkg_config"),
         libraries=top.texts("libraries"),
+        prefix=(folder / Path(prefix).expanduser()).resolve() if prefix else None,
         sources=top.paths("sources"),
         include=top.paths("include"),
         flags=_words(top, "flags"),

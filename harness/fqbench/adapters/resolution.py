@@ -67,7 +67,12 @@ def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
     findings = Findings()
     if manifest.probe or links:
         source = manifest.probe or data_folder("runner") / "empty_probe.c"
-        findings = probe(source, toolchain, [*compile_flags, f"-I{manifest.folder}"], link_flags)
+        try:
+            findings = probe(
+                source, toolchain, [*compile_flags, f"-I{manifest.folder}"], link_flags
+            )
+        except UnavailableError as error:
+            raise UnavailableError(f"{error}{_about_prefix(prefix, toolchain)}") from None
     version = findings.version or library.version
     if not version and manifest.pkg_config:
         version = _pkg_config(["--modversion", manifest.pkg_config[0]], prefix) or ""
@@ -87,6 +92,17 @@ def resolve(manifest: Manifest, build: Build, toolchain: Toolchain) -> Resolved:
     only_for = frozenset([build.label] if build.further else [])
     features = only_for.union(findings.features)
     return Resolved(library, features, warning=warning, findings=findings, only_for=only_for)
+
+
+def _about_prefix(prefix: Path | None, toolchain: Toolchain) -> str:
+    """Why a prefix may be of no use. Another compiler cannot read the system's own headers."""
+    if prefix is None:
+        return ""
+    if not prefix.is_dir():
+        return f"; there is no folder {prefix}"
+    if (prefix / "include/stdio.h").is_file() and not _within([toolchain.cc], prefix):
+        return f"; {prefix} holds a C library too, so use its compiler: --cxx {prefix}/bin/g++"
+    return ""
 
 
 def _feature_flag(feature: str) -> str:

@@ -171,7 +171,8 @@ class Roster:
         return joining | self._choices(impls)
 
     def _builds_of(self, manifest: Manifest) -> list[Build]:
-        return self._builds.get(manifest.name) or [default_build(), *further_builds(manifest.name)]
+        named = self._builds.get(manifest.name)
+        return named or [default_build(manifest), *further_builds(manifest.name)]
 
     def _resolutions(self, manifest: Manifest) -> Iterator[tuple[Resolved, Toolchain]]:
         for build in self._builds_of(manifest):

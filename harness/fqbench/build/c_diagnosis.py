@@ -30,6 +30,8 @@ def explain(contestant: Contestant, compiler_output: str) -> str:
         return (
             f"{symbol[1]} is used but defined nowhere; "
             "name its file under sources, or its library under libraries, in adapter.toml"
+            + '. If it is a C function, include its header within extern "C" { }'
+            * ("(" in symbol[1])
         )
     if "recompile with -fPI" in compiler_output:
         return "an archive that it links is not position-independent; build that with -fPIC"

@@ -44,14 +44,15 @@ def build_probe(adapter, program, *flags):
 @pytest.mark.skipif(not shutil.which("qemu-x86_64"), reason="needs qemu-user")
 def test_what_gmps_fat_build_chooses_on_other_processors(tmp_path):
     probe = build_probe("gmp", tmp_path / "probe")
+    plain_reduction = "built without assembly for Montgomery's reduction on this CPU"
     for cpu, expected in {
         "Broadwell": ["does not use this CPU's mulx"],
         "Skylake-Client": ["does not use this CPU's mulx"],
         "Cascadelake-Server": ["does not use this CPU's mulx"],
         "Haswell": [],
-        "EPYC": [],
+        "EPYC": [plain_reduction],
         "IvyBridge": [],  # It has no mulx.
-        "Haswell,model=143": ["does not recognise this CPU and runs generic code"],
+        "Haswell,model=143": ["does not recognise this CPU and runs generic code", plain_reduction],
     }.items():
         done = subprocess.run(["qemu-x86_64", "-cpu", cpu, probe], capture_output=True, text=True)
         said = [line.partition(" ") for line in done.stdout.splitlines()]
@@ -66,12 +67,12 @@ def test_what_gmps_fat_build_chooses_on_other_processors(tmp_path):
         ("flint", ["FLINT_HAVE_FFT_SMALL", "FLINT_USES_BLAS"], ["fft_small", "AVX2", "BLAS"]),
         (
             "ntl",
-            ["NTL_HAVE_AVX2", "NTL_HAVE_AVX512F", "NTL_ENABLE_AVX_FFT"],
-            ["AVX2", "its AVX FFT"],
+            ["NTL_HAVE_PCLMUL", "NTL_HAVE_AVX2", "NTL_HAVE_AVX512F", "NTL_ENABLE_AVX_FFT"],
+            ["PCLMUL", "AVX2", "its AVX FFT"],
         ),
     ],
 )
-def test_packaged_builds_lack_their_array_code(adapter, macros, lacks, tmp_path):
+def test_packaged_builds_lack_code_for_some_work(adapter, macros, lacks, tmp_path):
     (library,) = packaged(adapter).installed(adapter)
     told = [each.partition(" (")[0] for each in library.narrow_handicaps_told]
     assert told == [f"built without {lack}" for lack in lacks]

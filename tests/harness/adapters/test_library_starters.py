@@ -18,10 +18,10 @@ CALL = """unsigned long toy;
   mpz_set_ui(ctx->product, toy);"""
 
 
-def evaluate(folder, trace="mul"):
+def evaluate(folder, *words):
     (folder / "in.csv").write_text(f"x,y\n{2**60},6\n")
     own = ("--adapters", folder / "mine", "--impl", "mine")
-    return fqbench("eval", trace, "--field", "2^61-1", "--inputs", folder / "in.csv", *own)
+    return fqbench("eval", "mul", "--field", "2^61-1", "--inputs", folder / "in.csv", *own, *words)
 
 
 def answer(done):
@@ -62,6 +62,20 @@ def test_another_library_is_linked_and_gets_no_figure_until_it_is_called(tmp_pat
     members.write_text("#include <toy.h>\n" + text.partition("\n")[2])
     manifest.write_text(manifest.read_text().replace('["toy"]', '["toy", "gmp"]'))
     assert answer(evaluate(tmp_path)) == 3
+
+    moved = prefix.rename(tmp_path / "on another machine")
+    assert f"there is no folder {prefix}" in evaluate(tmp_path).err
+    assert answer(evaluate(tmp_path, "--lib", f"mine@pr={moved}")) == 3
+
+    manifest.write_text(manifest.read_text().replace('language = "c"', 'language = "c++"'))
+    assert 'within extern "C"' in evaluate(tmp_path, "--lib", f"mine@pr={moved}").err
+
+
+def test_a_prefix_with_another_c_library_names_the_compiler_to_use(tmp_path):
+    (tmp_path / "include").mkdir()
+    (tmp_path / "include/stdio.h").write_text("#error of another system\n")
+    done = fqbench("list", "impls", "--impl", "gmp", "--lib", f"gmp@system={tmp_path}")
+    assert done.code == 2 and f"--cxx {tmp_path}/bin/g++" in done.err
 
 
 @pytest.mark.parametrize("text", ["nosuch", "libnosuch", " libnosuch.so.3", "nosuch.pc"])

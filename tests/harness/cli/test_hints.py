@@ -26,8 +26,15 @@ def test_specialists_are_named_where_they_have_the_field_and_no_one_was_chosen(m
     monkeypatch.setattr(hints, "find_rust", no_rust)
     text = said("bls12-381-base")
     assert "blst" in text and "plonky3" not in text and "there is no cargo" in text
-    assert "plonky3" in said("babybear")
+    assert "--impl gmp,ark-ff,plonky3" in said("babybear")
     assert said("GF(2^163)") == said("bls12-381-base", impls=("fq",)) == ""
+
+
+def test_tuning_is_advised_for_a_handicap_of_some_cells():
+    lineup = line_up(RunSpec(fields=("GF(2^163)",), traces=("mul",)))
+    slowed = timed("ntl/GF2E", 9, notes=("handicapped in this field: built without PCLMUL",))
+    (hint,) = hints.hints(lineup, results(slowed, libraries=(LibraryInfo("ntl", "NTL"),)))
+    assert "ntl ran handicapped" in hint
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,10 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"  fqbench check {adapters} --impl {arguments.name}")
     print(f"  fqbench bench {adapters} --field {FIELD}")
     if arguments.lang == "rust" or arguments.library is not None:
+        manifest = read_manifest(folder)
         try:
-            resolve(read_manifest(folder), default_build(), host_toolchains()[0])
+            resolve(manifest, default_build(manifest), host_toolchains()[0])
         except UnavailableError as error:
-            print(f"fqbench: it cannot be built yet: {error}", file=sys.stderr)
+            lib = f"; --lib {arguments.name}@LABEL=PREFIX can supply it" * bool(manifest.libraries)
+            print(f"fqbench: it cannot be built yet: {error}{lib}", file=sys.stderr)
     return 0
