@@ -52,7 +52,7 @@ def test_choose_a_library(follow, tmp_path):
 def test_your_kernel_in_a_paper(follow, tmp_path):
     follow("your-kernel.md")
     text = subprocess.check_output(["pdftotext", tmp_path / "paper.pdf", "-"], text=True)
-    assert all(part in text for part in ("Table 1", "mine", "GMP", "shorter is faster"))
+    assert all(part in text for part in ("Table 1 has", "mine", "GMP", "shorter is faster"))
     assert "tab:prime-operations" in (tmp_path / "paper.aux").read_text()
 
 
