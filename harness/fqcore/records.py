@@ -13,6 +13,7 @@ Status: TypeAlias = Literal[
 ]
 FAILED = ("wrong", "crashed", "timeout", "build-failed")
 ONLY_CALLED = "its operations can only be called, not inlined"  # A cell's note.
+SUPPLIED = "the harness supplies"  # How one begins if the variant lacks an operation.
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fqgen.kernel import Kernel
 from fqgen.request import Binary, FieldSpec, Prime, Tower
 
 LICENCE = "This file is yours to use for any purpose, with no conditions and no warranty."
-_CONSTANT_TIME = "The running time is independent of elements, if that of the multiplier is."
+_CONSTANT_TIME = "The running time is independent of elements, if that of multiply instructions is."
 _LANES = (
     "An element holds {} independent ones, whose bytes lie in a row. A bit, given or returned, is "
     "a mask whose bit i is for lane i."

@@ -17,7 +17,7 @@ from fqbench.targets.base import Job, Start
 from fqbench.targets.tasks import Task
 from fqbench.traces.array_tasks import ArrayTask
 from fqcore.program import Program, Unsupported
-from fqcore.records import ONLY_CALLED
+from fqcore.records import ONLY_CALLED, SUPPLIED
 from fqcore.tasks import TASKS, TRANSFORMS
 
 HANDICAPPED = "handicapped in this field: "  # Begins a note.
@@ -123,7 +123,7 @@ def _loop_notes(task: ArrayTask, variant: Variant, members: frozenset[str]) -> I
     if carried(variant) & members:
         yield "the harness's loop carries at once, where it could wait"
     if task.kind.name == "batch-inv" and "inv" not in members:
-        yield "the harness supplies inv as a power"
+        yield f"{SUPPLIED} inv as a power"
     if variant.called:
         yield ONLY_CALLED
     yield from dict.fromkeys(_handicaps(variant, task, members))

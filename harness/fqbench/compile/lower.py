@@ -11,6 +11,7 @@ from fqbench.oracle import constant_value
 from fqbench.traces.model import Invoke, Ladder, Op, Repeat, Schedule, Statement, Swap, Trace, walk
 from fqcore.operations import OPERATIONS, Operation
 from fqcore.program import Unsupported
+from fqcore.records import SUPPLIED
 
 _SMALL = 2**32
 _WINDOW = 4
@@ -123,7 +124,7 @@ class Lowering:
             parts += self._operation(stand_in.operation, target, given)
         else:
             parts = self._loop(kind, target, operands[0], k)
-        self.notes[f"the harness supplies {kind} as {stand_in.told}"] = None
+        self.notes[f"{SUPPLIED} {kind} as {stand_in.told}"] = None
         return parts
 
     def _loop(self, kind: str, target: str, operand: str, k: int) -> Parts:

@@ -38,7 +38,7 @@ def traits(reading: Reading) -> list[str]:
         found.append("loop")
     if reading.whole:
         found.append("own routine")
-    if reading.apart:
+    if reading.apart and not reading.variant.startswith(reading.apart):
         found.append(reading.apart)
     return found
 

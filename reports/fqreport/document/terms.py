@@ -25,7 +25,7 @@ _WORD = r"(?<![\w/-]){}(?![\w/-])"
 # Term, meaning, and the pattern that finds it if the term itself does not.
 _SIGNS = (
     ("*", "the fastest there", r"(?m)^\*$"),
-    ("=, tie", "level: the difference is within the noise, or under 1%", r"(?m)^=$|\btie[sd]?\b"),
+    ("=, tie", "the difference is within the noise, or under 1%", r"(?m)^=$|\btie[sd]?\b"),
     (_BOUND, "only a bound, since a cell was disturbed or not measured", "[≤≥]"),
     ("open", "such a cell leaves the contest undecided", ""),
     ("disturbed", "timed while something else kept the core busy", ""),

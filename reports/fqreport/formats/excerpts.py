@@ -7,7 +7,7 @@ from fqreport.analysis.standings import Standings
 from fqreport.document import naming
 from fqreport.document.layout import View
 from fqreport.document.model import Bars, Plot, Section, Table
-from fqreport.document.units import Unit
+from fqreport.document.units import CYCLES, Unit
 from fqreport.errors import ResultsError
 from fqreport.formats import latex, markdown, terminal
 from fqreport.formats.escaping import printable
@@ -51,7 +51,9 @@ class Excerpts:
             raise ResultsError(f"{error}; {cause} until bench --resume measures again") from None
         section, table = self.tables[name]
         if format == "latex":
-            made = latex.fragment(self._view, section, table, self._unit, name)
+            other_unit = table.follows_unit and self._unit.name != CYCLES.name
+            label = f"{name}-{self._unit.name}" if other_unit else name
+            made = latex.fragment(self._view, section, table, self._unit, label)
             return made if fragment else latex.document(made)
         module = markdown if format == "md" else terminal
         content: str = module.render_table(self._view, section, table, self._unit)

@@ -16,6 +16,7 @@ from fqreport.sections.compose import compose
 from fqreport.sections.opening import opening
 
 LONGEST = 250  # Rows of tables, and notes; a report with more is abridged.
+SCREEN = 50  # Lines. After more, the answer is out of sight, and its first sentence is repeated.
 ABRIDGED = "Abridged: the page and `fqbench report --format md` hold every table."
 
 
@@ -180,6 +181,9 @@ def render(
         lines += section_lines(section, unit, width)
     if any(section.tables for section in sections):
         lines += _wrapped(f"Key. {view.glossary.key([*answers, *sections])}", width)
+    told = [f"In {each.mode}, {each.text}" for each in answers if each.text]
+    if told and len(lines) > SCREEN:
+        lines += ["", *_wrapped(" ".join([*told, "The whole answer is at the top."]), width)]
     failed = [r for r in standings.readings if r.measurement.status in FAILED]
     if failed and sections[-1].kind != "problems":
         names = listed(f"{r.cell.contestant} ({r.measurement.status})" for r in failed)

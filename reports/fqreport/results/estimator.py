@@ -161,7 +161,9 @@ def _timed(
         samples = sum(each.quiet_samples for each in calm)
         cycles, lo, hi = interval(values)
         if any(each.uncut for each in calm):
-            notes.append("too long for the canary and cannot be cut: the 10th percentile")
+            notes.append(
+                "a call is too long to rule out other load, so this is the 10th percentile"
+            )
     else:
         message = f"{len(calm)} of {len(processes)} processes met a quiet core and agree"
         result = Measurement(cell, "disturbed", message=message)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from fqcore.records import FAILED
+from fqcore.records import FAILED, SUPPLIED
 from fqcore.tasks import TASKS
 from fqreport.analysis import digits, sizes
 from fqreport.analysis.conclusions import OURS, Margin
@@ -91,7 +91,7 @@ def _one(view: View, contest: Contest) -> str:
     first, lead = outcome.first[0], outcome.lead
     name, cost = view.named(first), f"{CYCLES.text(first)} cycles"
     if lead is None:
-        return f"only {name} ran; its fastest variant is {first.variant}, at {cost}."
+        return f"{name} has no rival here. It takes {cost}, as {first.cell.contestant}."
     other = view.named(lead.other)
     if lead.unlike:
         text = f"{name} takes {cost}, but against {other} that is not like for like."
@@ -100,11 +100,13 @@ def _one(view: View, contest: Contest) -> str:
     else:
         text = f"{name} is fastest, at {cost}: {_times(lead)} as fast as {other}"
         text += f"{_kinds_of_code(lead)}."
+        if safe := view.seconds(contest.fair).get(first.library):
+            text += f" That is variable-time code; in constant time it takes {CYCLES.text(safe)}."
     told = (first.index, lead.other.index)
     if margin and margin.subject.index not in told and not margin.unlike:
         if margin.verdict == "slower":
-            text += f" {contest.subject} takes {_times(_reversed(margin))} as long"
-            text += "." if margin.other.index == first.index else f" as {view.named(margin.other)}."
+            text += f" {contest.subject} takes {_times(_reversed(margin))} as long as "
+            text += f"{view.named(margin.other)}."
         elif margin.verdict == "faster":
             text += f" {contest.subject} is {_times(margin)} as fast as {view.named(margin.other)}."
     return text
@@ -139,7 +141,9 @@ def _subject(contests: Sequence[Contest]) -> str:
     if lost and len(contests) > 1:
         worst, margin = lost[0]
         which = "That loss is" if len(lost) == 1 else "Its worst loss is"
-        text += f" {which} {worst.trace} over {worst.field}, to {margin.other.library}."
+        text += f" {which} {worst.trace} over {worst.field}, to {margin.other.library}"
+        supplied = (note for note in margin.subject.cell.notes if note.startswith(SUPPLIED))
+        text += f", where {_and(told)}." if (told := list(supplied)) else "."
     return text
 
 
@@ -193,7 +197,7 @@ def _items(view: View, contests: Sequence[Contest], first: Contest) -> list[Item
             if contest.cell.category == "workload":
                 name = view.glossary.trace(contest.trace) or name
             if scope.apart:
-                name += f", {scope.apart} and so no comparison of field libraries"
+                name += f", as one {scope.apart} routine and so ranked apart"
             items.append(Item(_one(view, contest), head=f"{start}{name}{end}"))
     return items
 

@@ -41,7 +41,23 @@ def row_order(contests: Sequence[Contest]) -> list[Contest]:
     return sorted(contests, key=lambda c: ROWS.index(c.trace) if c.trace in ROWS else len(ROWS))
 
 
+def _in_one_field(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
+    """A row for each library and a column for each operation, which is far shorter."""
+    contests = row_order(contests)
+    grid = Grid(view, [contest.trace for contest in contests])
+    for name in view.names(contests):
+        readings = filter(None, (c.entrants(view.all_variants).get(name) for c in contests))
+        head = view.heading(name) + view.flagged(name, readings).removeprefix(name)
+        for row, entries in ((head, view.entries), (f"{head}, constant time", view.second_entries)):
+            for contest in contests:
+                if entry := entries(contest).get(name):
+                    grid.put(contest.field, row, contest.trace, contest.run, entry)
+    return grid.tables("Operations")
+
+
 def by_library(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
+    if len({contest.field for contest in contests}) == 1:
+        return _in_one_field(view, contests)
     grid = Grid(view, field_order(contests))
     headings = {name: view.heading(name) for name in view.names(contests)}
     for name, heading in headings.items():

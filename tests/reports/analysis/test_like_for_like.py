@@ -31,9 +31,9 @@ def test_our_variable_time_code_takes_no_win_from_a_constant_time_rival():
     assert answer.text.startswith("Of 1 contest: blst wins 1. fq loses inv over p4w.")
     assert cells(paper, "fq against")["", "inv", "p4w"][0] == "1.25× slower"
     table = cells(paper, "Operations")
-    assert table["fq", "inv", "p4w"] == ("1,000", "euclid; variable time", "fastest")
-    assert table["fq", "inv, constant time", "p4w"] == ("5,000", "ct, ct", "")
-    assert table["blst", "inv", "p4w"] == ("4,000", "ct, ct; fastest ct", "")
+    assert table["p4w", "fq (fqgen 1)", "inv"] == ("1,000", "euclid; variable time", "fastest")
+    assert table["p4w", "fq (fqgen 1), constant time", "inv"] == ("5,000", "ct, ct", "")
+    assert table["p4w", "blst", "inv"] == ("4,000", "ct, ct; fastest ct", "")
 
 
 def test_behind_a_variable_time_rival_the_constant_time_ones_are_ranked_too():

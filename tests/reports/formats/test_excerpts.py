@@ -36,6 +36,8 @@ def test_a_fragment_is_one_float_that_stands_alone(fqbench, run):
     ):  # fmt: skip
         assert part in out
     assert api.report(run, table="Prime margins", fragment=True) == out
+    in_ns = api.report(run, table="prime-operations", fragment=True, unit="ns")
+    assert r"\label{tab:prime-operations-ns}" in in_ns
     assert "documentclass" in api.report(run, table="prime-margins", format="latex")
     assert "| mul | 2.50× " in api.report(run, table="prime-margins", format="md")
     assert "3.00× slower" in api.report(run, table="prime-margins", subject="gmp")

@@ -110,7 +110,7 @@ def test_fused_code_takes_no_place_among_the_field_libraries(form):
     assert sentences(run) == [
         "w over p4w: sodium's own routine is fastest, at 80.0 cycles: 1.25 times as fast as fq, "
         "both in constant time.",
-        f"w over p4w, {form} and so no comparison of field libraries: fq {form} is fastest, at "
+        f"w over p4w, as one {form} routine and so ranked apart: fq {form} is fastest, at "
         "40.0 cycles: 2.00 times as fast as sodium's own routine, both in constant time.",
     ]
     groups = answer(run).bars[0].groups
@@ -122,6 +122,29 @@ def test_fused_code_takes_no_place_among_the_field_libraries(form):
     assert cells(after["Workloads: latency"], "", Unit.relative([run], "fq"))[
         "w", "gmp†", "time"
     ] == ("4.00", "a, ct", "")
+
+
+def test_a_variable_time_win_gives_the_constant_time_figure_too():
+    run = results(*contest({"fq/euclid": 1000, "fq/ct": 5000, "ntl/a": 2000}, "inv"))
+    assert sentences(run)[0].endswith("variable-time code; in constant time it takes 5,000.")
+
+
+def test_a_loss_names_the_rival_and_what_the_harness_supplied():
+    supplied = timed(
+        "mine/a", 9000, "inv", bits=256, notes=("the harness supplies inv as a power",)
+    )
+    third = results(supplied, *contest({"x/a": 10, "y/a": 20}, "inv"))
+    assert sentences(third, "mine")[0].endswith("mine takes 900 times as long as x.")
+    more = (timed("mine/a", 1, trace, bits=256) for trace in ("add", "mul"))
+    rivals = (timed("x/a", 10, trace) for trace in ("add", "sub", "mul", "inv"))
+    run = results(supplied, *more, *rivals, timed("mine/a", 1, "sub"))
+    assert sentences(run, "mine")[0].endswith("to x, where the harness supplies inv as a power.")
+
+
+def test_a_long_report_ends_with_its_first_sentence():
+    text = " ".join(terminal.render(everything()).split())
+    assert re.search(r"In latency, fq, [^=]* wins [^=]*The whole answer is at the top\.", text)
+    assert "at the top" not in terminal.render([results(timed("fq/a", 1), timed("x/a", 2))])
 
 
 def test_a_win_over_a_loop_says_so():
@@ -147,7 +170,7 @@ def test_a_run_that_was_never_quiet_draws_its_bounds_and_compares_none():
 
 def test_a_small_target_is_said_to_be_counted_and_its_variants_are_drawn():
     found = answer(results(counted("fq/a", 900, "avr"), counted("fq/b", 700, "avr")))
-    assert "only fq ran; its fastest variant is b, at 700 cycles" in found.items[0].text
+    assert "fq has no rival here. It takes 700 cycles, as fq/b." in found.items[0].text
     assert "not measured on a chip" in found.notes[0]
     assert [bar.head for bar in found.bars[0].bars] == ["fq/b", "fq/a"]
 

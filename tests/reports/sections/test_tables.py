@@ -89,26 +89,37 @@ def test_modes_timers_targets_and_runs_never_meet():
     )
     found = sections(first, results(timed("fq/a", 20), timed("gmp/b", 13)))
     table = cells(found["Prime fields: latency"], "Operations")
-    assert table["fq", "mul", "p4w [A]"] == ("50.0", "a, ct", "fastest")
-    assert table["gmp", "mul", "p4w [B]"] == ("13.0", "b; variable time", "fastest")
+    assert table["p4w", "fq (fqgen 1)", "mul [A]"] == ("50.0", "a, ct", "fastest")
+    assert table["p4w", "GMP 6.3.0†", "mul [B]"] == ("13.0", "b; variable time", "fastest")
     batch = cells(found["Prime fields: throughput"], "Operations")
-    assert batch == {("gmp", "mul", "p4w [A]"): ("10.0", "b, 8 lanes", "")}
+    assert batch == {("p4w", "GMP 6.3.0†", "mul [A]"): ("10.0", "b, 8 lanes", "")}
     assert {"Prime fields: latency, timer rusage", "arm7, modelled cycles"} < found.keys()
 
 
 def test_two_traces_of_one_name_do_not_compete():
     both = results(timed("fq/a", 50), timed("gmp/b", 9, trace_key="another"))
     table = cells(sections(both)["Prime fields: latency"], "Operations")
-    assert table == {
-        ("fq", "mul (1)", "p4w"): ("50.0", "a, ct", ""),
-        ("gmp", "mul (2)", "p4w"): ("9.00", "b", ""),
+    assert {place: shown for place, shown in table.items() if any(shown)} == {
+        ("p4w", "fq (fqgen 1)", "mul (1)"): ("50.0", "a, ct", ""),
+        ("p4w", "GMP 6.3.0†", "mul (2)"): ("9.00", "b", ""),
     }
 
 
 def test_a_handicap_follows_its_library_under_each_compiler():
-    built = results(timed("gmp/b", 9, build="clang"), timed("gmp/b", 8, build="gcc"))
-    blocks = sections(built)["Prime fields: latency"].tables[0].blocks
+    built = (timed("gmp/b", 9, build="clang"), timed("gmp/b", 8, build="gcc"))
+    two_fields = results(*built, timed("gmp/b", 5, "mul", "p2w", build="gcc"))
+    blocks = sections(two_fields)["Prime fields: latency"].tables[0].blocks
     assert [block.notes for block in blocks] == [("† generic code on this CPU",)] * 2
+    one_field = sections(results(*built))["Prime fields: latency"]
+    assert [row.head[-1] for row in one_field.tables[0].blocks[0].rows] == ["†", "†"]
+    assert one_field.notes == ("† gmp@clang, gmp@gcc: generic code on this CPU",)
+
+
+def test_one_field_has_a_row_for_each_library_and_a_column_for_each_operation():
+    run = results(*(timed(x, 9, trace) for x in ("fq/a", "gmp/b") for trace in ("mul", "add")))
+    table = sections(run)["Prime fields: latency"].tables[0]
+    assert table.columns == ("add", "mul")
+    assert [(block.title, len(block.rows)) for block in table.blocks] == [("p4w", 2)]
 
 
 def test_failures_disturbance_and_notes_reach_the_terminal():
