@@ -142,7 +142,7 @@ def test_a_loss_names_the_rival_and_what_the_harness_supplied():
 
 
 def test_a_long_report_ends_with_its_first_sentence():
-    text = " ".join(terminal.render(everything()).split())
+    text = " ".join(terminal.render([results(*everything())]).split())
     assert re.search(r"In latency, fq, [^=]* wins [^=]*The whole answer is at the top\.", text)
     assert "at the top" not in terminal.render([results(timed("fq/a", 1), timed("x/a", 2))])
 
