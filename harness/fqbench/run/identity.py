@@ -23,6 +23,7 @@ from fqcore.records import Cell, Code
 # These only say where files are, and the files count by their content.
 _PLACE = re.compile(r"(-Clink-arg=)?(-I|-L|-isystem|-Wl,-rpath(-link)?[,=])?/")
 _SYSTEM = ("/usr/include/", "/usr/lib/", f"{sys.prefix}/")
+_MADE_FOR_ONE_TRACE = ("fused", "routine", "loop")  # In these forms, a variant has many kernels.
 
 
 def placeless(flags: Iterable[str]) -> list[str]:
@@ -102,9 +103,10 @@ def _claims(cell: Cell, code: Code) -> Mapping[tuple[object, str], str]:
     """Digests by what they are of, the most telling first. Cells share all but the last."""
     adapter = (cell.target, cell.adapter, cell.build)
     sources = (each.rpartition(" ") for each in code.sources)
+    work = cell.trace_key if cell.form in _MADE_FOR_ONE_TRACE else ""
     return {
         **{(adapter, name): held for name, _, held in sources},
-        ((adapter, cell.impl, cell.field_key), "its kernel"): code.kernel,
+        ((adapter, cell.impl, cell.field_key, work), "its kernel"): code.kernel,
         (cell.key, "the trace's code, or a header of the system"): code.digest,
     }
 

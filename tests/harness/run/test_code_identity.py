@@ -1,5 +1,6 @@
 """Samples are pooled only if they measure the same code, wherever that was built."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -207,3 +208,21 @@ def test_shards_merge_from_any_place_but_not_with_other_code(adapter, tmp_path):
     bench(moved, parts[1], "--shard", "2/2", "--overwrite")
     done = fqbench(*merge)
     assert done.code == 2 and "word.h changed" in done.err
+
+
+@pytest.mark.parametrize(
+    ("impl", "traces"),
+    [("flint/nmod", ("dot:4", "polymul:4", "mul")), ("fq/fused", ("mul", "sqr"))],
+)
+def test_a_variant_with_a_kernel_for_each_trace_resumes(tmp_path, impl, traces):
+    out = tmp_path / "run.jsonl"
+    words = ["--impl", impl, "--field", "2^61-1", *(f"--trace={each}" for each in traces)]
+    assert fqbench("bench", *words, "--budget", 0, "--out", out).code == 0
+    lines = out.read_text().splitlines(keepends=True)
+    rounds = [line for line in lines if json.loads(line).get("type") == "round"]
+    last = json.loads(rounds[-1])["cell"]
+    lost = [line for line in rounds if json.loads(line)["cell"] == last][1:]
+    out.write_text("".join(line for line in lines if line not in lost))
+    done = fqbench("bench", "--resume", out, "--budget", 0)
+    assert done.code == 0, done.err
+    assert len(read(out).rounds[last]) >= 5
