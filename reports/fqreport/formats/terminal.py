@@ -181,9 +181,9 @@ def render(
         lines += section_lines(section, unit, width)
     if any(section.tables for section in sections):
         lines += _wrapped(f"Key. {view.glossary.key([*answers, *sections])}", width)
-    told = [f"In {each.mode}, {each.text}" for each in answers if each.text]
-    if told and len(lines) > SCREEN:
-        lines += ["", *_wrapped(" ".join([*told, "The whole answer is at the top."]), width)]
+    if len(lines) > SCREEN and answers and (first := answers[0]).text:
+        told = f"In {first.mode}, {first.text} The whole answer is at the top."
+        lines += ["", *_wrapped(told, width)]
     failed = [r for r in standings.readings if r.measurement.status in FAILED]
     if failed and sections[-1].kind != "problems":
         names = listed(f"{r.cell.contestant} ({r.measurement.status})" for r in failed)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fqcore.records import FAILED, SUPPLIED
 from fqcore.tasks import TASKS
 from fqreport.analysis import digits, sizes
-from fqreport.analysis.conclusions import OURS, Margin
+from fqreport.analysis.conclusions import OURS, Margin, Reading
 from fqreport.analysis.standings import Contest, Standings, grouped
 from fqreport.document.layout import View, listed
 from fqreport.document.model import Item, Section
@@ -112,10 +112,24 @@ def _one(view: View, contest: Contest) -> str:
     return text
 
 
+def _supplied(reading: Reading) -> list[str]:
+    """`inv as a power`, for each operation that the variant lacks."""
+    notes = reading.cell.notes
+    return [note.removeprefix(SUPPLIED).strip() for note in notes if note.startswith(SUPPLIED)]
+
+
 def _caveats(leads: Sequence[Margin]) -> str:
     """What makes some of these wins mean less."""
     counts = {
         "over a mere loop": sum(lead.other.looped and not lead.subject.looped for lead in leads),
+        "over an operation that the harness supplies": sum(
+            bool(_supplied(lead.other)) and not _supplied(lead.subject)
+            for lead in leads
+            if lead.subject.cell.category == "operation"
+        ),
+        "with vector lanes against single elements": sum(
+            lead.subject.cell.lanes > 1 == lead.other.cell.lanes for lead in leads
+        ),
         "with a whole routine": sum(lead.subject.whole and not lead.other.whole for lead in leads),
         "with variable-time against constant-time code": sum(
             lead.other.cell.constant_time and not lead.subject.cell.constant_time for lead in leads
@@ -142,8 +156,7 @@ def _subject(contests: Sequence[Contest]) -> str:
         worst, margin = lost[0]
         which = "That loss is" if len(lost) == 1 else "Its worst loss is"
         text += f" {which} {worst.trace} over {worst.field}, to {margin.other.library}"
-        supplied = (note for note in margin.subject.cell.notes if note.startswith(SUPPLIED))
-        text += f", where {_and(told)}." if (told := list(supplied)) else "."
+        text += f", where {SUPPLIED} {_and(told)}." if (told := _supplied(margin.subject)) else "."
     return text
 
 

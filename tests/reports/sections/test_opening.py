@@ -147,6 +147,25 @@ def test_a_long_report_ends_with_its_first_sentence():
     assert "at the top" not in terminal.render([results(timed("fq/a", 1), timed("x/a", 2))])
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs", "caveat"),
+    [
+        ({"lanes": 8}, {}, " (4 with vector lanes against single elements)"),
+        ({"lanes": 8}, {"lanes": 4}, ""),
+        (
+            {},
+            {"notes": ("the harness supplies inv as a power",)},
+            " (4 over an operation that the harness supplies)",
+        ),
+    ],
+)
+def test_wins_that_are_not_like_for_like_are_counted(ours, theirs, caveat):
+    sides = (("fq/a", 1, ours), ("x/a", 40, theirs))
+    fields = ("p1w", "p2w", "p3w", "p4w")
+    run = results(*(timed(x, n, "inv", field, **more) for field in fields for x, n, more in sides))
+    assert f"fastest in all 4 contests{caveat}, by" in sentences(run)[0]
+
+
 def test_a_win_over_a_loop_says_so():
     vectors = next(text for text in sentences(results(*arrays())) if text.startswith("Vectors"))
     assert "fastest in both contests (2 over a mere loop), by 100 times" in vectors
