@@ -106,7 +106,8 @@ def _one(view: View, contest: Contest) -> str:
     if margin and margin.subject.index not in told and not margin.unlike:
         if margin.verdict == "slower":
             text += f" {contest.subject} takes {_times(_reversed(margin))} as long as "
-            text += f"{view.named(margin.other)}."
+            sibling = margin.other.library == first.library and margin.other.index != first.index
+            text += view.named(margin.other) + (" in variable time." if sibling else ".")
         elif margin.verdict == "faster":
             text += f" {contest.subject} is {_times(margin)} as fast as {view.named(margin.other)}."
     return text

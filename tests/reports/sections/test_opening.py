@@ -129,6 +129,11 @@ def test_a_variable_time_win_gives_the_constant_time_figure_too():
     assert sentences(run)[0].endswith("variable-time code; in constant time it takes 5,000.")
 
 
+def test_a_loss_to_other_code_of_the_winner_says_so():
+    run = results(*contest({"fq/euclid": 10, "fq/ct": 20, "x/ct": 30, "mine/a": 40}, "inv"))
+    assert sentences(run, "mine")[0].endswith("4.00 times as long as fq in variable time.")
+
+
 def test_a_loss_names_the_rival_and_what_the_harness_supplied():
     supplied = timed(
         "mine/a", 9000, "inv", bits=256, notes=("the harness supplies inv as a power",)
