@@ -50,5 +50,6 @@ def test_with_no_quiet_a_run_says_so_and_names_no_winner(tmp_path, monkeypatch):
     monkeypatch.setattr("fqbench.measure.patience.STALL_SECONDS", 0.3)
     done = fqbench(*RUN, "--all-variants", "--out", tmp_path / "r.jsonl")
     assert done.code == 0 and "no core was quiet" in done.err
-    rows = [line for line in done.out.splitlines() if line.lstrip().startswith("add")]
+    table = done.out.partition("Operations, in core cycles")[2].strip().partition("\n\n")[0]
+    rows = [line for line in table.splitlines() if line.lstrip().startswith(("fq/", "gmp/"))]
     assert rows and all("≤" in row and "*" not in row for row in rows)

@@ -21,8 +21,7 @@ from fqgen.kernel import Kernel
 from fqgen.request import FieldSpec
 
 if TYPE_CHECKING:
-    from fqbench.cli.options import EXACT_FLAGS
-from fqbench.cli.exported_traces import Exported
+    from fqbench.cli.exported_traces import Exported
 
 EXAMPLES = """examples:
   fqbench gen 2^255-19 --tag c25519 -o c25519.h
