@@ -27,12 +27,13 @@ _ABSENT = re.compile(r"not declared|undeclared|implicit declaration")
 def explain(contestant: Contestant, compiler_output: str) -> str:
     """The first thing to put right, given what the compiler or linker said about a unit."""
     if symbol := re.search(r"undefined (?:reference to|symbol:) [`'‘]?([^'’\n]+)", compiler_output):
-        return (
+        told = (
             f"{symbol[1]} is used but defined nowhere; "
             "name its file under sources, or its library under libraries, in adapter.toml"
-            + '. If it is a C function, include its header within extern "C" { }'
-            * ("(" in symbol[1])
         )
+        if "(" in symbol[1]:  # The linker spells a C++ name with its parameters.
+            told += '. If it is a C function, include its header within extern "C" { }'
+        return told
     if "recompile with -fPI" in compiler_output:
         return "an archive that it links is not position-independent; build that with -fPIC"
     if contestant.variant.language != "rust" and (sentence := _ask_compiler(contestant)):

@@ -12,7 +12,6 @@ _OPTIONS = (
     ("--cxx", "COMPILER", "a C++ compiler, with the C compiler beside it (default: $CXX, or g++)"),
 )
 _ADDED_FLAGS = "added to -O2 -march=native, as in --cflags=-O3; -O or -march replaces its like"
-EXACT_FLAGS = "all the flags of the build to prove (default: -O2 -march=native)"
 
 
 def add_roster_options(parser: argparse.ArgumentParser, cflags: str = _ADDED_FLAGS) -> None:

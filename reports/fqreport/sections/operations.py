@@ -45,12 +45,14 @@ def _in_one_field(view: View, contests: Sequence[Contest]) -> tuple[Table, ...]:
     """A row for each library and a column for each operation, which is far shorter."""
     contests = row_order(contests)
     grid = Grid(view, [contest.trace for contest in contests])
+    firsts = {contest: view.entries(contest) for contest in contests}
+    seconds = {contest: view.second_entries(contest) for contest in contests}
     for name in view.names(contests):
         readings = filter(None, (c.entrants(view.all_variants).get(name) for c in contests))
         head = view.heading(name) + view.flagged(name, readings).removeprefix(name)
-        for row, entries in ((head, view.entries), (f"{head}, constant time", view.second_entries)):
+        for row, entries in ((head, firsts), (f"{head}, constant time", seconds)):
             for contest in contests:
-                if entry := entries(contest).get(name):
+                if entry := entries[contest].get(name):
                     grid.put(contest.field, row, contest.trace, contest.run, entry)
     return grid.tables("Operations")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fqbench.api.generator import kernels_for
-from fqbench.cli.options import EXACT_FLAGS
+from fqbench.cli.commands import EXACT_FLAGS
 from fqbench.fields.model import Field
 from fqbench.fields.reader import parse_field
 from fqbench.syntax.errors import InputError

@@ -12,7 +12,8 @@ from fqbench.adapters.roster import Roster
 from fqbench.api.generator import field_spec
 from fqbench.api.proofs import MEANINGS, machine_of, members_of, proofs, usable
 from fqbench.build.toolchain import host_toolchains
-from fqbench.cli.options import EXACT_FLAGS, add_roster_options
+from fqbench.cli.commands import EXACT_FLAGS
+from fqbench.cli.options import add_roster_options
 from fqbench.cli.proof_tables import table_lines, write_csv
 from fqbench.cli.running import between
 from fqbench.contract.model import Contestant
